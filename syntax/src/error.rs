@@ -1,0 +1,73 @@
+//! Syntax errors, and the edits that repair them.
+
+use rowan::{TextRange, TextSize};
+
+/// Its ranges are relative to the start of its chunk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    pub kind: SyntaxErrorKind,
+    pub range: TextRange,
+    pub message: String,
+    pub fix: Option<Fix>,
+    /// The code that the parser may have misread because of this error.
+    pub damage: TextRange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SyntaxErrorKind {
+    Grammar,
+    /// A character that may not be in the text.
+    Encoding,
+    TooDeep,
+}
+
+/// A repair that is certainly what the author meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    /// In order, and without overlap.
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub range: TextRange,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(range: TextRange, text: impl Into<String>) -> Self {
+        Self { range, text: text.into() }
+    }
+
+    pub fn insert(offset: TextSize, text: impl Into<String>) -> Self {
+        Self::replace(TextRange::empty(offset), text)
+    }
+}
+
+impl Fix {
+    pub fn new(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { title: title.into(), edits: edits.into_iter().collect() }
+    }
+
+    pub fn replace(range: TextRange, text: &str) -> Self {
+        Self::new(format!("Replace with `{text}`"), [Edit::replace(range, text)])
+    }
+
+    pub fn wrap(title: impl Into<String>, range: TextRange, before: &str, after: &str) -> Self {
+        Self::new(title, [Edit::insert(range.start(), before), Edit::insert(range.end(), after)])
+    }
+
+    pub fn shifted(mut self, offset: TextSize) -> Self {
+        self.edits.iter_mut().for_each(|edit| edit.range += offset);
+        self
+    }
+
+    pub fn apply(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for edit in self.edits.iter().rev() {
+            text.replace_range(std::ops::Range::<usize>::from(edit.range), &edit.text);
+        }
+        text
+    }
+}

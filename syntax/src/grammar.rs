@@ -1,0 +1,132 @@
+//! The WGSL grammar, by recursive descent. It accepts a little more than WGSL does, such as attributes on any
+//! statement and operators mixed without parentheses, and leaves those mistakes for analysis to explain.
+
+mod declarations;
+mod expressions;
+mod habits;
+mod statements;
+
+pub(crate) use declarations::declaration;
+
+use crate::SyntaxKind::{self, *};
+use crate::parser::Parser;
+use crate::{Edit, Fix, TextRange};
+
+/// Keywords that can only start a top-level declaration.
+fn is_module_keyword(kind: SyntaxKind) -> bool {
+    matches!(kind, FnKw | StructKw | AliasKw | EnableKw | RequiresKw)
+}
+
+fn is_statement_keyword(kind: SyntaxKind) -> bool {
+    kind.is_keyword() && !matches!(kind, TrueKw | FalseKw | DiagnosticKw)
+}
+
+/// Whether a top-level declaration starts here, going by indentation where the keyword leaves doubt.
+fn at_declaration(p: &mut Parser) -> bool {
+    match p.peek() {
+        At | VarKw | ConstKw | OverrideKw | ConstAssertKw | DiagnosticKw => p.in_first_column(),
+        kind => is_module_keyword(kind) && (p.at_line_start() || p.nth(1) == Ident),
+    }
+}
+
+/// Whether whatever is open has to end here.
+fn at_boundary(p: &mut Parser) -> bool {
+    let kind = p.peek();
+    kind == Eof || ((p.trusts_indentation || is_module_keyword(kind)) && at_declaration(p))
+}
+
+pub(crate) fn skip_to_declaration(p: &mut Parser) {
+    p.skip_until(at_declaration);
+}
+
+/// Parses `{ item* }`.
+fn braces(p: &mut Parser, mut item: impl FnMut(&mut Parser)) {
+    let open = p.range();
+    p.bump();
+    p.settle();
+    while !p.at(RBrace) && !at_boundary(p) {
+        item(p);
+    }
+    if !p.eat(RBrace) {
+        // An earlier error may be why the brace was missed, and the inner blocks end for the same reason.
+        if !p.has_errors() {
+            p.error(open, "this `{` is never closed", None);
+        }
+        p.unclosed = true;
+    }
+}
+
+/// Ends a statement or declaration, skipping whatever is left of it.
+fn semicolon(p: &mut Parser) {
+    if !p.eat(Semicolon) {
+        if !p.is_recovering() && (p.at_line_start() || p.at(RBrace)) && !matches!(p.peek(), Unknown | RParen) {
+            let fix = Fix::new("Add `;`", [Edit::insert(p.end(), ";")]);
+            p.error(TextRange::empty(p.end()), "expected `;`", Some(fix));
+        } else {
+            p.expected("`;`");
+            skip_statement(p);
+        }
+    }
+    p.settle();
+}
+
+fn skip_statement(p: &mut Parser) {
+    p.skip_until(|p| match p.peek() {
+        Semicolon | LBrace | RBrace => true,
+        At => p.at_line_start(),
+        kind => is_statement_keyword(kind) && (p.at_line_start() || at_boundary(p)),
+    });
+    p.eat(Semicolon);
+}
+
+/// Parses a declared name.
+fn name(p: &mut Parser) {
+    let kind = p.peek();
+    if kind == Ident {
+        p.bump_as(Name);
+    } else if (kind.is_keyword() || kind == Underscore) && matches!(p.nth(1), Colon | Eq | LParen | LBrace) {
+        let word = p.nth_text(0);
+        p.error_here(format!("`{word}` is a keyword, so it cannot be a name"));
+        p.bump();
+    } else {
+        p.expected("a name");
+    }
+}
+
+/// Returns whether there were any.
+fn attributes(p: &mut Parser) -> bool {
+    let any = p.at(At);
+    while p.at(At) {
+        let mark = p.mark();
+        p.bump();
+        if p.at(Ident) || (matches!(p.peek(), ConstKw | DiagnosticKw) && !p.at_line_start()) {
+            p.bump();
+            if p.at(LParen) {
+                expressions::arguments(p);
+            }
+        } else {
+            p.expected("an attribute's name");
+        }
+        p.finish(mark, Attribute);
+    }
+    any
+}
+
+/// Parses `: type`.
+fn type_annotation(p: &mut Parser) {
+    let mark = p.mark();
+    p.bump();
+    type_specifier(p);
+    p.finish(mark, TypeAnnotation);
+}
+
+fn type_specifier(p: &mut Parser) {
+    if !p.at(Ident) {
+        p.expected("a type");
+        return p.empty(Missing);
+    }
+    expressions::path(p, true);
+    if p.at(LBracket) {
+        p.error_here("an array type is written `array<T, N>`");
+    }
+}

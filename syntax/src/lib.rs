@@ -1,0 +1,29 @@
+//! WGSL text as a lossless tree. This crate knows nothing of what the code means.
+//!
+//! A [`Tree`] is a run of [`Chunk`]s: one for each top-level declaration, and one for the blank space and comments
+//! between two of them. Each chunk is parsed on its own, so an edit reparses only those it touches.
+
+pub mod ast;
+mod cache;
+mod cursor;
+mod error;
+mod grammar;
+mod kind;
+mod lexer;
+mod parser;
+mod text;
+mod tree;
+pub mod words;
+
+pub use cursor::{Element, Node, Token};
+pub use error::{Edit, Fix, SyntaxError, SyntaxErrorKind};
+pub use kind::SyntaxKind;
+pub use rowan::{GreenNode, TextLen, TextRange, TextSize};
+pub use text::{Encoding, Position, Text};
+pub use tree::{Chunk, Reparsed, Tree};
+
+/// How deep blocks and expressions may nest, counting each operator of a chain as a level.
+pub const MAX_DEPTH: u16 = 1024;
+
+/// A stack on which any recursion over a tree of [`MAX_DEPTH`] fits, in unoptimised builds too.
+pub const STACK_SIZE: usize = 64 << 20;

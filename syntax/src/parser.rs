@@ -1,0 +1,337 @@
+//! What the grammar is written with: looking at tokens, building nodes and reporting errors.
+//!
+//! After an error the parser is *recovering*, and reports nothing more until the grammar calls [`Parser::settle`] at
+//! the end of the statement or header. One mistake thus gives one error.
+
+use rowan::{GreenNode, GreenToken, NodeOrToken, TextRange, TextSize};
+
+use crate::SyntaxKind::{self, *};
+use crate::cache::Cache;
+use crate::kind::block_comment_length;
+use crate::lexer::{Lexeme, Lexer, lexeme_at};
+use crate::{Chunk, Fix, MAX_DEPTH, SyntaxError, SyntaxErrorKind, grammar};
+
+pub(crate) struct Parser<'a> {
+    /// From the start of the chunk to the end of the file.
+    text: &'a str,
+    lexer: Lexer<'a>,
+    cache: &'a mut Cache,
+    next_token: usize,
+    next_trivia: usize,
+    /// Finished elements that have no parent yet, each with the depth of the expression that it holds.
+    elements: Vec<(NodeOrToken<GreenNode, GreenToken>, u16)>,
+    errors: Vec<SyntaxError>,
+    depth: u16,
+    too_deep: bool,
+    settled_at: TextSize,
+    /// The error that is being recovered from.
+    recovering: Option<usize>,
+    /// Whether a brace was still open when the declaration had to end.
+    pub unclosed: bool,
+    /// Whether a declaration that starts in the first column ends any open block.
+    pub trusts_indentation: bool,
+}
+
+/// Where a node starts.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark(usize);
+
+impl<'a> Parser<'a> {
+    pub fn new(cache: &'a mut Cache) -> Self {
+        Self {
+            text: "",
+            lexer: Lexer::new(""),
+            cache,
+            next_token: 0,
+            next_trivia: 0,
+            elements: Vec::new(),
+            errors: Vec::new(),
+            depth: 0,
+            too_deep: false,
+            settled_at: 0.into(),
+            recovering: None,
+            unclosed: false,
+            trusts_indentation: false,
+        }
+    }
+
+    /// Parses the chunk at `start`. The result depends on no text before it.
+    pub fn chunk(&mut self, file: &'a str, start: TextSize) -> Chunk {
+        self.text = &file[start.into()..];
+        self.errors.clear();
+        let reach = if lexeme_at(self.text, 0).kind.is_trivia() { self.gap() } else { self.declaration() };
+        self.errors.sort_by_key(|error| error.range.start());
+        let green = self.elements.pop().and_then(|(element, _)| element.into_node());
+        Chunk { start, reach, green: green.expect("a chunk is one node"), errors: self.errors.drain(..).collect() }
+    }
+
+    fn gap(&mut self) -> TextSize {
+        let mut next = lexeme_at(self.text, 0);
+        while next.kind.is_trivia() {
+            self.push_trivia(next);
+            next = lexeme_at(self.text, next.range.end().into());
+        }
+        self.finish(Mark(0), Gap);
+        next.range.end() + TextSize::new(1)
+    }
+
+    fn declaration(&mut self) -> TextSize {
+        let reach = self.attempt(false);
+        // A block that is never closed has swallowed the constants and variables after it.
+        if self.unclosed && !self.too_deep { self.attempt(true).max(reach) } else { reach }
+    }
+
+    fn attempt(&mut self, trusts_indentation: bool) -> TextSize {
+        self.lexer.restart(self.text);
+        self.elements.clear();
+        self.errors.clear();
+        (self.next_token, self.next_trivia, self.settled_at, self.recovering) = (0, 0, 0.into(), None);
+        (self.too_deep, self.unclosed, self.trusts_indentation) = (false, false, trusts_indentation);
+        let kind = grammar::declaration(self);
+        if self.too_deep {
+            self.too_deep = false;
+            grammar::skip_to_declaration(self);
+            self.errors.retain(|error| error.kind == SyntaxErrorKind::TooDeep);
+            (self.recovering, self.settled_at) = (Some(0), 0.into());
+        }
+        self.settle();
+        self.finish(Mark(0), kind);
+        self.lexer.reach()
+    }
+
+    #[inline]
+    fn lexeme(&mut self, ahead: usize) -> Lexeme {
+        while self.lexer.tokens.len() <= self.next_token + ahead {
+            self.lexer.lex_run();
+        }
+        self.lexer.tokens[self.next_token + ahead]
+    }
+
+    #[inline]
+    pub fn peek(&mut self) -> SyntaxKind {
+        self.nth(0)
+    }
+
+    #[inline]
+    pub fn nth(&mut self, ahead: usize) -> SyntaxKind {
+        if self.too_deep { Eof } else { self.lexeme(ahead).kind }
+    }
+
+    pub fn at(&mut self, kind: SyntaxKind) -> bool {
+        self.peek() == kind
+    }
+
+    pub fn range(&mut self) -> TextRange {
+        self.lexeme(0).range
+    }
+
+    pub fn nth_text(&mut self, ahead: usize) -> &'a str {
+        &self.text[self.lexeme(ahead).range]
+    }
+
+    pub fn slice(&self, range: TextRange) -> &'a str {
+        &self.text[range]
+    }
+
+    /// The end of the last token taken.
+    pub fn end(&self) -> TextSize {
+        self.next_token.checked_sub(1).map_or(0.into(), |last| self.lexer.tokens[last].range.end())
+    }
+
+    pub fn since(&self, start: TextSize) -> TextRange {
+        TextRange::new(start, self.end().max(start))
+    }
+
+    fn blank_before(&mut self) -> &'a str {
+        &self.text[TextRange::new(self.end(), self.range().start())]
+    }
+
+    pub fn at_line_start(&mut self) -> bool {
+        self.at(Eof) || self.blank_before().contains(['\n', '\r'])
+    }
+
+    /// Whether the next `count` tokens share a line.
+    pub fn on_one_line(&mut self, count: usize) -> bool {
+        !self.text[self.range().cover(self.lexeme(count - 1).range)].contains(['\n', '\r'])
+    }
+
+    pub fn in_first_column(&mut self) -> bool {
+        self.blank_before().ends_with(['\n', '\r'])
+    }
+
+    pub fn bump(&mut self) {
+        let token = self.take();
+        let green = self.cache.token(token.kind, &self.text[token.range]);
+        self.elements.push((green.into(), 0));
+    }
+
+    /// Makes a node of the next token alone.
+    pub fn bump_as(&mut self, kind: SyntaxKind) {
+        let token = self.take();
+        let green = self.cache.leaf(kind, token.kind, &self.text[token.range]);
+        self.elements.push((green.into(), 0));
+    }
+
+    fn take(&mut self) -> Lexeme {
+        self.mark();
+        self.next_token += 1;
+        self.lexer.tokens[self.next_token - 1]
+    }
+
+    pub fn eat(&mut self, kind: SyntaxKind) -> bool {
+        let found = self.at(kind);
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    /// Reads a doubled operator, such as `--`, as two of `half`.
+    pub fn split(&mut self, half: SyntaxKind) {
+        let range = self.range();
+        let middle = range.start() + TextSize::new(1);
+        let halves = [TextRange::new(range.start(), middle), TextRange::new(middle, range.end())];
+        self.lexer.tokens.splice(self.next_token..=self.next_token, halves.map(|range| Lexeme { kind: half, range }));
+    }
+
+    /// Starts a node at the next token. The trivia before it stays outside.
+    pub fn mark(&mut self) -> Mark {
+        let start = self.range().start();
+        while let Some(&trivia) = self.lexer.trivia.get(self.next_trivia).filter(|t| t.range.start() < start) {
+            self.next_trivia += 1;
+            self.push_trivia(trivia);
+        }
+        Mark(self.elements.len())
+    }
+
+    pub fn finish(&mut self, mark: Mark, kind: SyntaxKind) {
+        let below = self.elements[mark.0..].iter().map(|(_, depth)| *depth).max().unwrap_or(0);
+        let depth = below + u16::from(kind.is_expression());
+        let node = GreenNode::new(kind.into(), self.elements.drain(mark.0..).map(|(element, _)| element));
+        self.elements.push((node.into(), depth));
+        if depth > MAX_DEPTH && kind.is_expression() {
+            self.give_up();
+        }
+    }
+
+    /// Adds a node without text, straight after the last token.
+    pub fn empty(&mut self, kind: SyntaxKind) {
+        self.finish(Mark(self.elements.len()), kind);
+    }
+
+    /// Runs a rule that may recurse.
+    pub fn nested(&mut self, rule: impl FnOnce(&mut Self)) {
+        if self.depth > MAX_DEPTH {
+            self.give_up();
+        }
+        self.depth += 1;
+        rule(self);
+        self.depth -= 1;
+    }
+
+    /// Makes the rest of the declaration look like the end of the file, so that every open rule returns.
+    fn give_up(&mut self) {
+        if !std::mem::replace(&mut self.too_deep, true) {
+            let range = TextRange::empty(self.end());
+            let message = format!("this code nests more than {MAX_DEPTH} levels deep");
+            self.errors.push(SyntaxError { kind: SyntaxErrorKind::TooDeep, range, message, fix: None, damage: range });
+        }
+    }
+
+    fn push_trivia(&mut self, trivia: Lexeme) {
+        let text = &self.text[trivia.range];
+        if trivia.kind != Whitespace {
+            self.errors.extend(trivia_error(trivia, text));
+        }
+        self.elements.push((self.cache.token(trivia.kind, text).into(), 0));
+    }
+
+    pub fn is_recovering(&self) -> bool {
+        self.recovering.is_some() || self.too_deep
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    /// Returns the error's index, unless it only follows from an earlier one and was dropped.
+    pub fn error(&mut self, range: TextRange, message: impl Into<String>, fix: Option<Fix>) -> Option<usize> {
+        if self.is_recovering() {
+            return None;
+        }
+        self.recovering = Some(self.errors.len());
+        let (kind, message) = (SyntaxErrorKind::Grammar, message.into());
+        self.errors.push(SyntaxError { kind, range, message, fix, damage: range });
+        self.recovering
+    }
+
+    pub fn attach_fix(&mut self, error: Option<usize>, fix: Fix) {
+        if let Some(error) = error {
+            self.errors[error].fix = Some(fix);
+        }
+    }
+
+    pub fn error_here(&mut self, message: impl Into<String>) {
+        let range = self.range();
+        self.error(range, message, None);
+    }
+
+    /// Reports that `what` should come next: on the token found instead, unless that is on a later line.
+    pub fn expected(&mut self, what: &str) {
+        let (range, found) = (self.range(), self.nth_text(0));
+        if self.at(Unknown) {
+            let code = found.chars().next().map_or(0, u32::from);
+            let shown = found.escape_debug();
+            self.error(range, format!("the character `{shown}` (U+{code:04X}) has no meaning in WGSL"), None);
+        } else if self.at_line_start() {
+            self.error(TextRange::empty(self.end()), format!("expected {what}"), None);
+        } else {
+            self.error(range, format!("expected {what}, found `{found}`"), None);
+        }
+    }
+
+    pub fn expect(&mut self, kind: SyntaxKind, what: &str) -> bool {
+        let found = self.eat(kind);
+        if !found {
+            self.expected(what);
+        }
+        found
+    }
+
+    /// Marks a point where the parser is sure of its place again.
+    pub fn settle(&mut self) {
+        if let Some(error) = self.recovering.take() {
+            self.errors[error].damage = self.since(self.settled_at);
+        }
+        self.settled_at = self.end();
+    }
+
+    /// Puts the tokens up to `stop` in an error node.
+    pub fn skip_until(&mut self, mut stop: impl FnMut(&mut Self) -> bool) {
+        if !self.at(Eof) && !stop(self) {
+            let mark = self.mark();
+            self.bump();
+            while !self.at(Eof) && !stop(self) {
+                self.bump();
+            }
+            self.finish(mark, Error);
+        }
+    }
+}
+
+fn trivia_error(trivia: Lexeme, text: &str) -> Option<SyntaxError> {
+    let part = |at: usize, length: u32| TextRange::at(trivia.range.start() + TextSize::new(at as u32), length.into());
+    let error =
+        |kind, range, message: &str, fix| SyntaxError { kind, range, message: message.into(), fix, damage: range };
+    if trivia.kind == ByteOrderMark {
+        let fix = Fix::new("Remove the byte-order mark", [crate::Edit::replace(trivia.range, "")]);
+        let message = "WGSL does not allow a byte-order mark; save the file as UTF-8 without one";
+        Some(error(SyntaxErrorKind::Encoding, trivia.range, message, Some(fix)))
+    } else if trivia.kind == BlockComment && block_comment_length(&text[2..]).is_none() {
+        let message = "this comment is never closed; comments nest, so each `/*` needs its own `*/`";
+        Some(error(SyntaxErrorKind::Grammar, part(0, 2), message, None))
+    } else {
+        let null = text.find('\0')?;
+        Some(error(SyntaxErrorKind::Encoding, part(null, 1), "WGSL does not allow a null character", None))
+    }
+}

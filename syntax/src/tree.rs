@@ -1,0 +1,99 @@
+//! A file's syntax, and how it follows edits.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rowan::{GreenNode, TextLen, TextRange, TextSize};
+
+use crate::cache::Cache;
+use crate::parser::Parser;
+use crate::{Node, SyntaxError, SyntaxKind};
+
+/// A top-level declaration, or the gap between two.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chunk {
+    pub start: TextSize,
+    /// How far past `start` the parser looked. An edit before that point may change the chunk.
+    pub(crate) reach: TextSize,
+    pub green: GreenNode,
+    pub errors: Arc<[SyntaxError]>,
+}
+
+impl Chunk {
+    pub fn range(&self) -> TextRange {
+        TextRange::at(self.start, self.green.text_len())
+    }
+
+    pub fn kind(&self) -> SyntaxKind {
+        self.green.kind().into()
+    }
+
+    /// The chunk's node, with ranges in the file.
+    pub fn node(&self) -> Node<'_> {
+        Node::new(&self.green, self.start)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tree {
+    chunks: Vec<Chunk>,
+}
+
+/// Which chunks an edit replaced.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Reparsed {
+    /// Their indices before the edit.
+    pub old: Range<usize>,
+    /// The indices of those that took their place.
+    pub new: Range<usize>,
+}
+
+impl Tree {
+    pub fn parse(text: &str) -> Self {
+        let mut tree = Self::default();
+        tree.edit(text, TextRange::default(), text.text_len());
+        tree
+    }
+
+    /// Catches up with `text`, in which `inserted` bytes have replaced the range `deleted`.
+    /// The result equals a fresh parse.
+    pub fn edit(&mut self, text: &str, deleted: TextRange, inserted: TextSize) -> Reparsed {
+        let chunks = &mut self.chunks;
+        let first = chunks.iter().position(|chunk| chunk.start + chunk.reach > deleted.start()).unwrap_or(chunks.len());
+        let moved = |chunk: &Chunk| chunk.start + inserted - deleted.len();
+        let mut offset = first.checked_sub(1).map_or(0.into(), |last| chunks[last].range().end());
+        let mut kept = chunks.partition_point(|chunk| chunk.start < deleted.end());
+        let mut fresh = Vec::new();
+        Cache::with(|cache| {
+            let mut parser = Parser::new(cache);
+            loop {
+                kept += chunks[kept..].iter().take_while(|chunk| moved(chunk) < offset).count();
+                if offset == chunks.get(kept).map_or(text.text_len(), moved) {
+                    break;
+                }
+                let chunk = parser.chunk(text, offset);
+                offset = chunk.range().end();
+                fresh.push(chunk);
+            }
+        });
+        chunks[kept..].iter_mut().for_each(|chunk| chunk.start = moved(chunk));
+        let new = first..first + fresh.len();
+        chunks.splice(first..kept, fresh);
+        Reparsed { old: first..kept, new }
+    }
+
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks
+    }
+
+    /// The indices of the chunks that overlap or touch `range`.
+    pub fn chunks_touching(&self, range: TextRange) -> Range<usize> {
+        let first = self.chunks.partition_point(|chunk| chunk.range().end() < range.start());
+        first..self.chunks.partition_point(|chunk| chunk.start <= range.end())
+    }
+
+    /// The whole file as one node. It is built on request, since keeping it would cost each edit a pass over the file.
+    pub fn root(&self) -> GreenNode {
+        GreenNode::new(SyntaxKind::Root.into(), self.chunks.iter().map(|chunk| chunk.green.clone().into()))
+    }
+}

@@ -1,0 +1,72 @@
+use fastrand::Rng;
+use shaderd_syntax::{Encoding, Position, Text, TextLen, TextRange, TextSize, Tree};
+
+const SHADER: &str = "enable f16;
+// A light.
+struct Light { @size(16) power: f32, tint: vec3<f32> }
+@group(0) @binding(0) var<storage, read> lights: array<Light>;
+const COUNT = 1 << 2u; /* nested /* comment */ */
+fn total(scale: f32) -> f32 {
+    var sum = 0.0;
+    for (var i = 0; i < COUNT; i++) { if i > 1 { sum += lights[i].power; } else { continue; } }
+    switch COUNT { case 1, default: { return 0x1p2; } }
+    return sum * scale;
+}
+alias Δ = array<vec2<u32>, COUNT>;\r
+@fragment fn main() -> @location(0) vec4f { return vec4(total(1.)); }
+";
+
+const PIECES: &str = "fn |struct |const |var|let |if |else |for |case |do |float |x|é|𝒳|1|0x|.|e+|(|)|{|}|[|]|<|>|>>=|=|-|--|&&|\
+    ;|,|:|?|@|_|/|*|/*|*/|//| |\n|\r|\r\n|\n@a |\nconst |\0|\u{feff}|#|$";
+
+fn random_edit(rng: &mut Rng, text: &str) -> (TextRange, String) {
+    let pieces: Vec<_> = PIECES.split('|').collect();
+    let start = text.floor_char_boundary(rng.usize(..=text.len()));
+    let longest = if rng.u8(..10) == 0 { 80 } else { 4 };
+    let end = text.floor_char_boundary(start + rng.usize(..longest));
+    let inserted = (0..rng.u8(..4)).map(|_| *rng.choice(&pieces).unwrap()).collect();
+    (TextRange::new(TextSize::new(start as u32), TextSize::new(end as u32)), inserted)
+}
+
+#[test]
+fn trees_are_lossless_and_edits_equal_a_fresh_parse() {
+    for seed in 0..150 {
+        let mut rng = Rng::with_seed(seed);
+        let mut text = Text::new(SHADER.into());
+        let mut tree = Tree::parse(&text);
+        for _ in 0..40 {
+            let (range, inserted) = random_edit(&mut rng, &text);
+            text.replace(range, &inserted);
+            tree.edit(&text, range, inserted.text_len());
+            assert_eq!(tree.root().to_string(), *text, "seed {seed}");
+            assert!(tree == Tree::parse(&text), "seed {seed}: {}", &*text);
+            assert_eq!(text, Text::new(text.to_string()), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_reparses_only_what_it_touches() {
+    for (before, inserted, expected) in
+        [("sum = 0.0", "(", "fn total"), ("A light", "x", "\n// xA light"), ("power", "p", "struct Light")]
+    {
+        let mut tree = Tree::parse(SHADER);
+        let at = SHADER.find(before).unwrap();
+        let text = format!("{}{inserted}{}", &SHADER[..at], &SHADER[at..]);
+        let reparsed = tree.edit(&text, TextRange::empty(TextSize::new(at as u32)), inserted.text_len());
+        assert_eq!((reparsed.old.len(), reparsed.new.len()), (1, 1));
+        assert!(tree.chunks()[reparsed.new.start].node().to_string().starts_with(expected));
+    }
+}
+
+#[test]
+fn positions_count_in_each_encoding_and_clamp() {
+    let text = Text::new("a\r\né𝒳b\rc".into());
+    for (encoding, column) in [(Encoding::Utf8, 6), (Encoding::Utf16, 3), (Encoding::Utf32, 2)] {
+        assert_eq!(text.position(9.into(), encoding), Position { line: 1, column });
+        assert_eq!(text.offset(Position { line: 1, column }, encoding), 9.into());
+        assert_eq!(text.offset(Position { line: 0, column: 99 }, encoding), 1.into());
+        assert_eq!(text.offset(Position { line: 99, column: 0 }, encoding), 12.into());
+    }
+    assert_eq!(text.offset(Position { line: 1, column: 2 }, Encoding::Utf16), 5.into());
+}
