@@ -1,0 +1,128 @@
+//! Diagnostics as users see them: placed in the text, filtered by settings, and one for each mistake.
+
+use rustc_hash::FxHashSet;
+use shaderd_syntax::{Chunk, Edit, Fix, SyntaxErrorKind, SyntaxKind, TextRange, TextSize};
+
+use crate::finding::Finding;
+use crate::vocabulary::Extension;
+use crate::{Analysis, MAX_SOURCE_BYTES, Profile, Rule, Source, validate};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    Information,
+    Hint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub source: Source,
+    pub range: TextRange,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub rule: Rule,
+    pub severity: Severity,
+    /// The first line says what is wrong. Any others are notes.
+    pub message: String,
+    pub location: Location,
+    pub related: Vec<Related>,
+    /// In the source of `location`. [`crate::Workspace::repairs`] tells whether it is safe to offer.
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    pub location: Location,
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub fn new(rule: Rule, location: Location, message: impl Into<String>) -> Self {
+        Self { rule, severity: rule.severity(), message: message.into(), location, related: Vec::new(), fix: None }
+    }
+}
+
+impl Analysis<'_> {
+    /// In the order of the text.
+    pub fn diagnostics(self) -> Vec<Diagnostic> {
+        let options = self.module.options(self.db);
+        let mut diagnostics = self.syntax_errors();
+        let mut findings = validate::findings(self.db, self.module);
+        if !diagnostics.is_empty() && findings.iter().any(|finding| finding.rule == Rule::UnresolvedName) {
+            // A declaration may have been lost to a syntax error.
+            let lost = self.damaged_words();
+            findings.retain(|finding| {
+                finding.rule != Rule::UnresolvedName || !lost.contains(&self.text()[self.locate(finding.span).range])
+            });
+        }
+        findings.sort_by_cached_key(|finding| self.locate(finding.span).range.start());
+        let (mut lacking, mut reported) = (FxHashSet::default(), FxHashSet::default());
+        findings.retain(|finding| {
+            finding.lacks.is_none_or(|extension| lacking.insert(extension))
+                && reported.insert((finding.rule, finding.span))
+        });
+        diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, options.profile)));
+        diagnostics
+            .retain_mut(|it| options.severity(it.rule, it.severity).map(|severity| it.severity = severity).is_some());
+        diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
+        diagnostics
+    }
+
+    fn syntax_errors(self) -> Vec<Diagnostic> {
+        let at = |range| Location { source: self.source(), range };
+        if self.text().len() > MAX_SOURCE_BYTES {
+            let message = format!("this file is larger than {} MiB, so it is not checked", MAX_SOURCE_BYTES >> 20);
+            return vec![Diagnostic::new(Rule::Limit, at(TextRange::default()), message)];
+        }
+        let errors =
+            self.tree().chunks().iter().flat_map(|chunk| chunk.errors.iter().map(|error| (chunk.start, error)));
+        let diagnostics = errors.map(|(start, error)| {
+            let rule = match error.kind {
+                SyntaxErrorKind::Grammar => Rule::Syntax,
+                SyntaxErrorKind::Encoding => Rule::Encoding,
+                SyntaxErrorKind::TooDeep => Rule::Limit,
+            };
+            Diagnostic {
+                fix: error.fix.clone().map(|fix| fix.shifted(start)),
+                ..Diagnostic::new(rule, at(error.range + start), &error.message)
+            }
+        });
+        diagnostics.collect()
+    }
+
+    fn damaged_words(&self) -> FxHashSet<&str> {
+        let damage =
+            self.tree().chunks().iter().flat_map(|chunk| chunk.errors.iter().map(|error| error.damage + chunk.start));
+        damage.flat_map(|range| self.text()[range].split(|c: char| !c.is_alphanumeric() && c != '_')).collect()
+    }
+
+    fn present(self, finding: Finding, profile: Profile) -> Diagnostic {
+        let Finding { rule, severity, span, message, related, fix, lacks, naga_accepts } = finding;
+        let fix =
+            fix.map(|fix| fix.shifted(self.start_of(span.item))).or(lacks.map(|extension| self.enabling(extension)));
+        let related =
+            related.into_iter().map(|(span, message)| Related { location: self.locate(span), message }).collect();
+        let mut diagnostic = Diagnostic { rule, severity, message, location: self.locate(span), related, fix };
+        if naga_accepts && profile == Profile::Wgpu && severity == Severity::Error {
+            (diagnostic.rule, diagnostic.severity) = (Rule::Portability, Rule::Portability.severity());
+            diagnostic.message += "\nwgpu accepts this, but browsers do not";
+        }
+        diagnostic
+    }
+
+    /// Adds an `enable` below any comments that head the file, unless they belong to the first declaration.
+    fn enabling(self, extension: Extension) -> Fix {
+        let text = self.text();
+        let newline = if text[text.line_range(0).end().into()..].starts_with("\r\n") { "\r\n" } else { "\n" };
+        let heading = self.tree().chunks().first().filter(|chunk| chunk.kind() == SyntaxKind::Gap).map(Chunk::node);
+        let blank_lines = heading.into_iter().flat_map(|gap| gap.elements().filter_map(|element| element.into_token()));
+        let last = blank_lines
+            .filter(|token| token.kind() == SyntaxKind::Whitespace && token.text().matches('\n').count() > 1)
+            .last();
+        let offset = last.map_or(TextSize::new(0), |token| token.range().end());
+        Fix::new(format!("Add `enable {extension};`"), [Edit::insert(offset, format!("enable {extension};{newline}"))])
+    }
+}

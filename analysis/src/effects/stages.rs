@@ -1,0 +1,188 @@
+//! The rules on everything that one entry point uses: what its stage may do, and which resources can go together.
+
+use rustc_hash::FxHashMap;
+use shaderd_syntax::TextRange;
+
+use super::{Function, name_of, summary};
+use crate::builtins::Builtin;
+use crate::check::{Signature, Variable, check_head};
+use crate::finding::{Finding, Report, Span};
+use crate::hir::{Block, Stmt, StmtKind};
+use crate::inputs::{Db, ItemKind};
+use crate::names::Definition;
+use crate::order::reachable;
+use crate::predeclared::{Meaning, Predeclared};
+use crate::types::{Access, AddressSpace, Texture, TextureClass};
+use crate::vocabulary::Stage;
+use crate::words::listed;
+use crate::{Item, Rule, Type, Word, lower};
+
+/// Something that not every stage can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restricted {
+    Call(Builtin),
+    Discard,
+}
+
+pub fn restricted(function: &Function) -> Vec<Restricted> {
+    let calls = function.code.globals.iter().filter_map(|global| match global.definition {
+        Definition::Predeclared(&Predeclared { meaning: Meaning::Function(builtin), .. }) => {
+            builtin.family().stages.map(|_| Restricted::Call(builtin))
+        }
+        _ => None,
+    });
+    calls.chain(first_discard(&function.body.block).map(|_| Restricted::Discard)).collect()
+}
+
+fn first_discard(block: &Block) -> Option<TextRange> {
+    fn inside(statement: &Stmt) -> Option<TextRange> {
+        match &statement.kind {
+            StmtKind::Discard => Some(statement.range),
+            StmtKind::Block(block) => first_discard(block),
+            StmtKind::If { then, otherwise, .. } => first_discard(then).or_else(|| inside(otherwise.as_ref()?)),
+            StmtKind::Switch { cases, .. } => cases.iter().find_map(|case| first_discard(&case.body)),
+            StmtKind::Loop(repeat) => first_discard(&repeat.body).or_else(|| inside(repeat.continuing.as_ref()?)),
+            _ => None,
+        }
+    }
+    block.statements.iter().find_map(inside)
+}
+
+#[salsa::tracked]
+pub(crate) fn entry_point_findings(db: &dyn Db, entry: Item) -> Vec<Finding> {
+    let Signature::Function(signature) = &check_head(db, entry).signature else { return Vec::new() };
+    let Some(stage) = signature.stage else { return Vec::new() };
+    let mut shader = Shader { db, stage, used: reachable(db, [entry]), report: Report::new(entry) };
+    let mut slots = FxHashMap::default();
+    for position in 0..shader.used.len() {
+        let item = shader.used[position].0;
+        match item.label(db).kind {
+            ItemKind::Function => {
+                summary(db, item).restricted.iter().for_each(|&what| shader.check_action(position, what))
+            }
+            ItemKind::Variable => {
+                let Signature::Variable(variable) = check_head(db, item).signature else { continue };
+                shader.check_variable(position, variable);
+                if variable.slot.is_some() || variable.space == AddressSpace::Immediate {
+                    slots
+                        .insert(variable.slot, item)
+                        .into_iter()
+                        .for_each(|first| shader.report_clash(first, item, variable));
+                }
+            }
+            _ => {}
+        }
+    }
+    shader.report.findings
+}
+
+struct Shader<'db> {
+    db: &'db dyn Db,
+    stage: Stage,
+    /// Each item, with the position of the one that uses it.
+    used: Vec<(Item, Option<usize>)>,
+    report: Report,
+}
+
+impl Shader<'_> {
+    fn check_action(&mut self, position: usize, what: Restricted) {
+        let (db, function) = (self.db, self.used[position].0);
+        let (name, allowed) = match what {
+            Restricted::Call(builtin) => (builtin.word(), builtin.family().stages.unwrap_or(Stage::ALL)),
+            Restricted::Discard => ("discard", &[Stage::Fragment][..]),
+        };
+        if allowed.contains(&self.stage) {
+            return;
+        }
+        let span = match what {
+            Restricted::Call(builtin) => mention(
+                db,
+                function,
+                |definition| matches!(definition, Definition::Predeclared(it) if it.meaning == Meaning::Function(builtin)),
+            ),
+            Restricted::Discard => Span {
+                item: function,
+                range: lower::body_of(db, function).and_then(|body| first_discard(&body.block)).unwrap_or_default(),
+            },
+        };
+        let message = format!(
+            "`{name}` is only for {} shaders, but a {} shader uses it",
+            listed(allowed, "and").replace('`', ""),
+            self.stage
+        );
+        let finding = self.report_use(position, span, message);
+        if what == Restricted::Call(Builtin::TextureSample) {
+            finding.note("`textureSampleLevel` works in every stage");
+        }
+    }
+
+    fn check_variable(&mut self, position: usize, variable: Variable) {
+        let is_writable = match variable.ty {
+            Type::Texture(Texture { class: TextureClass::Storage(_, access), .. }) => access != Access::Read,
+            _ => variable.space == AddressSpace::Storage && variable.access != Access::Read,
+        };
+        let ((item, Some(user)), stage) = (self.used[position], self.stage) else { return };
+        let name = name_of(self.db, item);
+        let message = if variable.space == AddressSpace::Workgroup && stage != Stage::Compute {
+            format!("`{name}` is workgroup memory, which a {stage} shader does not have")
+        } else if is_writable && stage == Stage::Vertex {
+            format!("`{name}` is writable, so a vertex shader cannot use it")
+        } else {
+            return;
+        };
+        let span = mention(self.db, self.used[user].0, |definition| definition == Definition::Item(item));
+        // wgpu has a feature that lets vertex shaders write.
+        self.report_use(user, span, message).naga_accepts = is_writable;
+    }
+
+    /// Reports something in the item at `position`, with the calls that lead there from the entry point.
+    fn report_use(&mut self, mut position: usize, span: Span, message: String) -> &mut Finding {
+        const MAX_CALLS_SHOWN: usize = 16;
+        let finding = self.report.add_at(Rule::Stage, span, message);
+        while let (callee, Some(user)) = self.used[position] {
+            let caller = self.used[user].0;
+            if finding.related.len() < MAX_CALLS_SHOWN || user == 0 {
+                let call = mention(self.db, caller, |definition| definition == Definition::Item(callee));
+                finding
+                    .related(call, format!("`{}` calls `{}` here", name_of(self.db, caller), name_of(self.db, callee)));
+            }
+            position = user;
+        }
+        let entry = self.used[0].0;
+        finding.related(
+            declaration(self.db, entry),
+            format!("`{}` is the {} entry point", name_of(self.db, entry), self.stage),
+        )
+    }
+
+    fn report_clash(&mut self, first: Item, second: Item, variable: Variable) {
+        let (db, entry) = (self.db, self.report.item);
+        let what = match variable.slot {
+            Some((group, binding)) => format!("are both at `@group({group}) @binding({binding})`"),
+            None => "are both `immediate`".into(),
+        };
+        let message = format!(
+            "`{}` and `{}` {what}, and `{}` uses both",
+            name_of(db, first),
+            name_of(db, second),
+            name_of(db, entry)
+        );
+        let finding = self.report.add_at(Rule::Binding, declaration(db, second), message);
+        finding
+            .related(declaration(db, first), "the other is declared here")
+            .related(declaration(db, entry), "the entry point");
+    }
+}
+
+fn declaration(db: &dyn Db, item: Item) -> Span {
+    Span { item, range: lower::head(db, item).name_range }
+}
+
+/// Where an item first names something.
+fn mention(db: &dyn Db, item: Item, is_it: impl Fn(Definition) -> bool) -> Span {
+    let codes = lower::body_of(db, item).map(|body| &body.code).into_iter().chain([&lower::head(db, item).code]);
+    let mut words = codes.flat_map(|code| {
+        code.expr_ids().filter(|&id| code.definition(id).is_some_and(&is_it)).filter_map(|id| code.word(id))
+    });
+    words.next().map_or_else(|| declaration(db, item), |(_, range)| Span { item, range })
+}

@@ -1,0 +1,42 @@
+//! Conversions between types of the same shape.
+
+use super::{Constant, Outcome, Value, compose, round_float};
+use crate::types::{Scalar, Type};
+
+pub fn convert(from: Constant, to: Type) -> Outcome {
+    match (from.ty, to) {
+        _ if from.ty == to => Ok(from.value.clone()),
+        (Type::Scalar(source), Type::Scalar(target)) => scalar(source, from.value, target),
+        _ => compose(from.value.parts().len(), |index| convert(from.part(index), to.part(index))),
+    }
+}
+
+fn scalar(source: Scalar, value: &Value, target: Scalar) -> Outcome {
+    let converted = if target == Scalar::Bool {
+        Some(Value::Bool(value.as_float() != 0.0))
+    } else if target == Scalar::F32 && source.is_integer() {
+        // By way of an `f64` it would be rounded twice.
+        Some(Value::Float((value.as_int() as f32).into()))
+    } else if target.is_float() {
+        round_float(target, value.as_float()).map(Value::Float)
+    } else if source.is_float() {
+        Some(Value::int(saturate(source, value.as_float(), target)))
+    } else if source.is_abstract() {
+        target.range().contains(&value.as_int()).then(|| value.clone())
+    } else {
+        Some(target.wrap(value.as_int()))
+    };
+    converted.ok_or_else(|| format!("`{}` does not fit in `{target}`", source.show(value)))
+}
+
+/// Truncates, to the nearest integer that both types can hold.
+fn saturate(source: Scalar, value: f64, target: Scalar) -> i128 {
+    let precision = match source {
+        Scalar::F16 => 11,
+        Scalar::F32 => f32::MANTISSA_DIGITS,
+        _ => f64::MANTISSA_DIGITS,
+    };
+    let (min, max) = target.range().into_inner();
+    let lost = max.count_ones().saturating_sub(precision);
+    (value as i128).clamp(min, max >> lost << lost)
+}

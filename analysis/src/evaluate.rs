@@ -1,0 +1,69 @@
+//! The value of an expression that is given on its own.
+
+use shaderd_syntax::{TextLen, TextRange};
+
+use crate::hir::{Stmt, StmtKind};
+use crate::{Diagnostic, Location, Rule, Severity, Source, Workspace};
+
+impl Workspace {
+    /// Evaluates `expression` as if it were written at the end of `within`, with overrides at their configured or default
+    /// values. The errors in the expression are located in a new source that holds just that.
+    pub fn evaluate(&mut self, expression: &str, within: Option<Source>) -> Result<String, Vec<Diagnostic>> {
+        let (context, options) = within
+            .map(|source| (self.text(source).to_string(), self.analyze(source).options().clone()))
+            .unwrap_or_default();
+        let name =
+            (0..).map(|n| format!("evaluated{n}")).find(|name| !context.contains(name) && !expression.contains(name));
+        let before = format!("{context}\nfn {}() {{ _ = (", name.unwrap_or_default());
+        let range = TextRange::at(before.text_len(), expression.text_len());
+        let scratch =
+            self.add(format!("{before}{expression}\n); }}"), crate::Options { rules: Default::default(), ..options });
+        let outcome = self.value_at(scratch, range);
+        self.set_text(scratch, expression.into());
+        let relocate = |location: &mut Location| match within {
+            Some(source) if location.range.end() <= context.text_len() => location.source = source,
+            _ => {
+                let [start, end] =
+                    [location.range.start(), location.range.end()].map(|at| at.clamp(range.start(), range.end()));
+                location.range = TextRange::new(start, end) - range.start();
+            }
+        };
+        outcome.map_err(|mut errors| {
+            for error in &mut errors {
+                error.fix = None;
+                std::iter::once(&mut error.location)
+                    .chain(error.related.iter_mut().map(|it| &mut it.location))
+                    .for_each(relocate);
+            }
+            errors
+        })
+    }
+
+    fn value_at(&mut self, source: Source, range: TextRange) -> Result<String, Vec<Diagnostic>> {
+        let analysis = self.analyze(source);
+        let found = analysis.items_touching(range).next().and_then(|item| Some((item, analysis.body(item)?)));
+        let value = found.and_then(|(item, (body, checked))| match &body.block.statements[..] {
+            &[Stmt { kind: StmtKind::Ignore(id), .. }] if body.code.damage.is_empty() => {
+                let is_whole = (body.code[id].range + analysis.start_of(item)).contains_range(range)
+                    && body.code.without_parentheses(id) != id;
+                checked[id].constant().filter(|_| is_whole).map(|constant| constant.to_string())
+            }
+            _ => None,
+        });
+        // An `enable` would only be noise, and the value need not fit the concrete type that `_ =` gives it.
+        value.ok_or_else(|| {
+            let mut errors = analysis.diagnostics();
+            errors.retain(|error| error.severity == Severity::Error && error.rule != Rule::Extension);
+            if errors.iter().any(|error| error.location.range.end() >= range.start()) {
+                errors.retain(|error| error.location.range.end() >= range.start());
+            } else {
+                errors.push(Diagnostic::new(
+                    Rule::NotConstant,
+                    Location { source, range },
+                    "this has no value that is known before the shader runs",
+                ));
+            }
+            errors
+        })
+    }
+}

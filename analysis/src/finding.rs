@@ -1,0 +1,103 @@
+//! Diagnostics as queries hold them: relative to a declaration, and before settings have had their say.
+
+use shaderd_syntax::{Fix, TextRange};
+
+use crate::vocabulary::Extension;
+use crate::{Item, Rule, Severity};
+
+/// A range relative to the start of an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub item: Item,
+    pub range: TextRange,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Finding {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    pub related: Vec<(Span, String)>,
+    /// Relative to the item of `span`.
+    pub fix: Option<Fix>,
+    /// The extension whose `enable` would repair it.
+    pub lacks: Option<Extension>,
+    /// Whether naga lets this pass, which makes it a warning under the `wgpu` profile.
+    pub naga_accepts: bool,
+}
+
+impl Finding {
+    pub fn new(rule: Rule, span: Span, message: impl Into<String>) -> Self {
+        let (severity, message) = (rule.severity(), message.into());
+        Self { rule, severity, span, message, related: Vec::new(), fix: None, lacks: None, naga_accepts: false }
+    }
+
+    /// Adds a line below the message.
+    pub fn note(&mut self, note: impl AsRef<str>) -> &mut Self {
+        self.message.extend(["\n", note.as_ref()]);
+        self
+    }
+
+    pub fn related(&mut self, span: Span, message: impl Into<String>) -> &mut Self {
+        self.related.push((span, message.into()));
+        self
+    }
+
+    /// Points to another place in the same item.
+    pub fn see(&mut self, range: TextRange, message: impl Into<String>) -> &mut Self {
+        self.related(Span { range, ..self.span }, message)
+    }
+
+    pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
+        self.fix = fix.into();
+        self
+    }
+
+    /// Offers `suggestion` in place of the word that the finding is on.
+    pub fn suggest(&mut self, suggestion: Option<impl AsRef<str>>) -> &mut Self {
+        if let Some(word) = suggestion {
+            self.message.extend(["; did you mean `", word.as_ref(), "`?"]);
+            self.fix = Some(Fix::replace(self.span.range, word.as_ref()));
+        }
+        self
+    }
+
+    pub fn naga_accepts(&mut self) -> &mut Self {
+        self.naga_accepts = true;
+        self
+    }
+}
+
+/// Collects the findings about one item.
+pub(crate) struct Report {
+    pub item: Item,
+    pub findings: Vec<Finding>,
+}
+
+impl Report {
+    pub fn new(item: Item) -> Self {
+        Self { item, findings: Vec::new() }
+    }
+
+    #[cold]
+    pub fn add(&mut self, rule: Rule, range: TextRange, message: impl Into<String>) -> &mut Finding {
+        self.add_at(rule, Span { item: self.item, range }, message)
+    }
+
+    pub fn add_at(&mut self, rule: Rule, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.findings.push_mut(Finding::new(rule, span, message))
+    }
+
+    /// The findings, without those that may only follow from a syntax error.
+    pub fn finish(mut self, damage: &[TextRange]) -> Vec<Finding> {
+        self.findings.retain(|finding| finding.span.item != self.item || !is_damaged(damage, finding.span.range));
+        self.findings
+    }
+}
+
+/// `damage` is in order.
+pub(crate) fn is_damaged(damage: &[TextRange], range: TextRange) -> bool {
+    let before = damage.partition_point(|damaged| damaged.start() <= range.start());
+    damage[..before].last().is_some_and(|damaged| damaged.contains_range(range))
+}

@@ -1,0 +1,46 @@
+//! What WGSL code means, and what is wrong with it. This crate knows nothing of the disk, of LSP or of naga.
+//!
+//! A [`Workspace`] takes texts and edits, and gives an [`Analysis`] to read. Each top-level declaration is an [`Item`],
+//! which goes through these queries, its head apart from its body:
+//!
+//! 1. `lower` turns its syntax into [`hir`], and resolves names.
+//! 2. [`check`] gives each expression a type and, where it can, a value.
+//! 3. `effects` works out what crosses functions.
+
+pub mod builtins;
+pub mod check;
+mod diagnostic;
+mod effects;
+mod eval;
+mod evaluate;
+mod finding;
+mod foreign;
+pub mod hir;
+mod inputs;
+mod items;
+mod lower;
+mod names;
+mod order;
+pub mod predeclared;
+mod rules;
+pub mod types;
+mod validate;
+mod view;
+pub mod vocabulary;
+mod words;
+mod workspace;
+
+pub use diagnostic::{Diagnostic, Location, Related, Severity};
+pub use eval::{Constant, Value};
+pub use finding::Span;
+pub use inputs::{Item, ItemKind, Label, Module, Options, Profile, Source};
+pub use names::{Definition, Environment, Scope};
+pub use rules::Rule;
+pub use salsa::Cancelled;
+pub use types::Type;
+pub use view::{Analysis, Snapshot};
+pub use words::Word;
+pub use workspace::{MAX_SOURCE_BYTES, Workspace};
+
+/// An identifier. Most are short enough to be held without an allocation.
+pub type Name = smol_str::SmolStr;

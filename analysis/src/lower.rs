@@ -1,0 +1,114 @@
+//! From syntax to [`crate::hir`]. Resolves names, and reports what is wrong with code whatever its types are.
+
+mod attributes;
+mod declarations;
+mod expressions;
+mod flow;
+mod literal;
+mod statements;
+
+use rustc_hash::FxHashMap;
+use shaderd_syntax::ast::{self, AstNode};
+use shaderd_syntax::words::{closest, is_reserved};
+use shaderd_syntax::{TextRange, Token};
+
+use crate::finding::Report;
+use crate::hir::{Body, Code, Declaration, ExprId, GlobalId, Head, LocalId};
+use crate::inputs::{Db, ItemKind, Part};
+use crate::names::Resolver;
+use crate::words::listed;
+use crate::{Item, Rule, Word};
+
+#[salsa::tracked]
+pub fn head(db: &dyn Db, item: Item) -> Head {
+    let part = item.head_syntax(db);
+    let mut lowerer = Lowerer::new(db, item, part);
+    let head = ast::Head::cast(part.node());
+    let declaration = head.map_or(Declaration::Nothing, |head| lowerer.declaration(head));
+    let name_range = head.and_then(|head| lowerer.declared_name(head.name())).map_or(part.node().range(), Token::range);
+    Head { code: lowerer.finish(), name_range, declaration }
+}
+
+/// The body of a function that has one.
+pub fn body_of(db: &dyn Db, item: Item) -> Option<&Body> {
+    if item.label(db).kind == ItemKind::Function { body(db, item).as_ref() } else { None }
+}
+
+#[salsa::tracked(no_eq)]
+fn body(db: &dyn Db, item: Item) -> Option<Body> {
+    let (part, head) = (item.body_syntax(db).as_ref()?, head(db, item));
+    let Declaration::Function(function) = &head.declaration else { return None };
+    let mut lowerer = Lowerer::new(db, item, part);
+    let block = lowerer.function_body(function, ast::Block::cast(part.node())?);
+    // After a syntax error or a misplaced `continuing`, the blocks may not be nested as the author meant.
+    if part.damage.is_empty() && lowerer.report.findings.iter().all(|finding| finding.rule != Rule::ControlFlow) {
+        flow::check(&mut lowerer.report, &lowerer.code, function, &block);
+    }
+    Some(Body { code: lowerer.finish(), block })
+}
+
+struct Lowerer<'db> {
+    resolver: Resolver<'db>,
+    code: Code,
+    report: Report,
+    /// What each name met so far means at this point.
+    names: FxHashMap<&'db str, Meaning>,
+    /// For each local in scope, its name and what that meant before.
+    hidden: Vec<(&'db str, Option<Meaning>)>,
+    /// The first local of the innermost scope, and where that scope ends.
+    scope: (LocalId, shaderd_syntax::TextSize),
+    /// The items of the lists that are still being lowered.
+    pending: Vec<ExprId>,
+}
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Local(LocalId),
+    Global(GlobalId),
+}
+
+impl<'db> Lowerer<'db> {
+    fn new(db: &'db dyn Db, item: Item, part: &Part) -> Self {
+        const BYTES_PER_EXPRESSION: usize = 8;
+        let exprs = Vec::with_capacity(usize::from(part.green.text_len()) / BYTES_PER_EXPRESSION);
+        Self {
+            resolver: Resolver::new(db, item.module(db)),
+            names: FxHashMap::with_capacity_and_hasher(exprs.capacity() / 8, Default::default()),
+            code: Code { exprs, damage: part.damage.clone(), ..Code::default() },
+            report: Report::new(item),
+            hidden: Vec::new(),
+            scope: (LocalId(0), 0.into()),
+            pending: Vec::new(),
+        }
+    }
+
+    fn finish(mut self) -> Code {
+        self.code.findings = self.report.finish(&self.code.damage);
+        self.code
+    }
+
+    /// Checks that a name may be declared.
+    fn declared_name(&mut self, name: Option<Token<'db>>) -> Option<Token<'db>> {
+        let (word, range) = (name?.text(), name?.range());
+        if is_reserved(word) {
+            self.report.add(Rule::ReservedWord, range, format!("`{word}` is a reserved word, so it cannot be a name"));
+        } else if word.starts_with("__") {
+            self.report.add(Rule::ReservedWord, range, "a name cannot start with two underscores");
+        }
+        name
+    }
+
+    /// Reads a word of a closed set, or reports `rule`.
+    fn word<W: Word>(&mut self, rule: Rule, text: &str, range: TextRange) -> Option<W> {
+        let found = W::from_word(text);
+        if found.is_none() {
+            let words = || W::ALL.iter().map(|word| word.word());
+            let suggestion = closest(text, words());
+            let finding = self.report.add(rule, range, format!("unknown {} `{text}`", W::NOUN)).suggest(suggestion);
+            if suggestion.is_none() {
+                finding.note(format!("expected {}", listed(words(), "or")));
+            }
+        }
+        found
+    }
+}

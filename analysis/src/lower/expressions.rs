@@ -1,0 +1,187 @@
+//! Expressions.
+
+use shaderd_syntax::ast::{self, AstNode};
+use shaderd_syntax::{Fix, SyntaxKind as K, TextRange};
+
+use super::{Lowerer, Meaning, literal};
+use crate::hir::{BinaryOp, Expr, ExprId, ExprKind, Global, GlobalId, List, LiteralId, MemberId, UnaryOp};
+use crate::types::Scalar;
+use crate::{Name, Rule, Value};
+
+impl<'db> Lowerer<'db> {
+    pub(super) fn next_expr(&self) -> ExprId {
+        ExprId(self.code.exprs.len() as u32)
+    }
+
+    fn add(&mut self, kind: ExprKind, range: TextRange) -> ExprId {
+        let id = self.next_expr();
+        self.code.exprs.push(Expr { kind, range });
+        id
+    }
+
+    /// An expression that the grammar requires in `parent`.
+    pub(super) fn required(&mut self, expr: Option<ast::Expr<'db>>, parent: impl AstNode<'db>) -> ExprId {
+        match expr {
+            Some(expr) => self.expr(expr),
+            None => self.add(ExprKind::Missing(List::default()), TextRange::empty(parent.node().range().end())),
+        }
+    }
+
+    pub(super) fn list(&mut self, exprs: impl IntoIterator<Item = ast::Expr<'db>>) -> List {
+        let outer = self.pending.len();
+        for expr in exprs {
+            let id = self.expr(expr);
+            self.pending.push(id);
+        }
+        let start = self.code.lists.len() as u32;
+        self.code.lists.extend(self.pending.drain(outer..));
+        List { start, end: self.code.lists.len() as u32 }
+    }
+
+    pub(super) fn expr(&mut self, expr: ast::Expr<'db>) -> ExprId {
+        let kind = self.expr_kind(expr).unwrap_or(ExprKind::Missing(List::default()));
+        self.add(kind, expr.node().range())
+    }
+
+    fn expr_kind(&mut self, expr: ast::Expr<'db>) -> Option<ExprKind> {
+        Some(match expr {
+            ast::Expr::Path(path) => self.path(path)?,
+            ast::Expr::Literal(literal) => self.literal(literal)?,
+            ast::Expr::Paren(paren) => ExprKind::Paren(self.expr(paren.inner()?)),
+            ast::Expr::Unary(unary) => {
+                ExprKind::Unary(unary_operator(unary.operator()?.kind()), self.expr(unary.operand()?))
+            }
+            ast::Expr::Binary(binary) => {
+                let (left, token, right) = binary.parts()?;
+                let (operator, left, right) = (binary_operator(token.kind())?, self.expr(left), self.expr(right));
+                if !operator.is_arithmetic() && !self.check_mixing(operator, token.range(), [left, right]) {
+                    return Some(ExprKind::Missing(self.listed([left, right])));
+                }
+                ExprKind::Binary(operator, left, right)
+            }
+            ast::Expr::Call(call) => {
+                ExprKind::Call(self.expr(ast::Expr::Path(call.callee()?)), self.list(call.arguments()))
+            }
+            ast::Expr::Index(index) => {
+                let (base, index) = index.parts()?;
+                ExprKind::Index(self.expr(base), self.expr(index))
+            }
+            ast::Expr::Field(field) => match field.member() {
+                Some(member) => {
+                    let base = self.expr(field.base()?);
+                    self.code.members.push(member.text().into());
+                    ExprKind::Member(base, MemberId(self.code.members.len() as u32 - 1))
+                }
+                None => ExprKind::Missing(self.list(field.base())),
+            },
+            ast::Expr::Missing(missing) => ExprKind::Missing(self.list(missing.pieces())),
+        })
+    }
+
+    fn listed(&mut self, exprs: [ExprId; 2]) -> List {
+        let start = self.code.lists.len() as u32;
+        self.code.lists.extend(exprs);
+        List { start, end: start + 2 }
+    }
+
+    fn path(&mut self, path: ast::Path<'db>) -> Option<ExprKind> {
+        let word = path.word()?;
+        let has_template = word.range() != path.node().range();
+        let template = if has_template { self.list(path.template_arguments()) } else { List::default() };
+        let meaning = *self.names.entry(word.text()).or_insert_with(|| {
+            let name = Name::new(word.text());
+            self.code.globals.push(Global { definition: self.resolver.resolve(&name), name });
+            Meaning::Global(GlobalId(self.code.globals.len() as u32 - 1))
+        });
+        match meaning {
+            Meaning::Global(global) => Some(ExprKind::Global(global, template)),
+            Meaning::Local(local) if !has_template => Some(ExprKind::Local(local)),
+            Meaning::Local(local) => {
+                let message = format!("`{}` is a value here, so it takes no template list", word.text());
+                self.report
+                    .add(Rule::WrongKind, path.node().range(), message)
+                    .see(self.code[local].name_range, "declared here");
+                None
+            }
+        }
+    }
+
+    fn literal(&mut self, literal: ast::Literal<'db>) -> Option<ExprKind> {
+        let token = literal.token()?;
+        let (scalar, value) = match token.kind() {
+            K::Number => literal::number(token.text())
+                .map_err(|why| self.report.add(Rule::InvalidLiteral, token.range(), why))
+                .ok()?,
+            kind => (Scalar::Bool, Value::Bool(kind == K::TrueKw)),
+        };
+        self.code.literals.push(value);
+        Some(ExprKind::Literal(scalar, LiteralId(self.code.literals.len() as u32 - 1)))
+    }
+
+    /// Reports operands that need parentheses. Returns whether C's reading of them is likely the one that was meant.
+    fn check_mixing(&mut self, outer: BinaryOp, at: TextRange, operands: [ExprId; 2]) -> bool {
+        let needs_parentheses = |&operand: &ExprId| {
+            let ExprKind::Binary(inner, ..) = self.code[operand].kind else { return None };
+            let mixes = match outer {
+                _ if outer.is_shift() => false,
+                _ if outer.is_bitwise() => inner == outer,
+                _ if outer.is_comparison() => !inner.is_comparison(),
+                _ => inner == outer || !(inner.is_bitwise() || inner.short_circuits()),
+            };
+            (!mixes).then_some((inner, self.code[operand].range))
+        };
+        let mixed: Vec<_> = operands.iter().filter_map(needs_parentheses).collect();
+        let Some(&(inner, first)) = mixed.first() else { return true };
+        let is_plausible = !inner.is_comparison() || mixed.len() == 2;
+        let wrap = |&(_, range): &(BinaryOp, TextRange)| Fix::wrap("", range, "(", ")").edits;
+        let fix = match self.code[operands[1]].kind {
+            // `a & b == c` means `(a & b) == c`.
+            ExprKind::Binary(_, left, _) if !is_plausible && outer.is_bitwise() && first.start() > at.start() => {
+                Some(wrap(&(outer, self.code[operands[0]].range.cover(self.code[left].range))))
+            }
+            _ => is_plausible.then(|| mixed.iter().flat_map(wrap).collect()),
+        };
+        let (before, after) = if first.start() < at.start() { (inner, outer) } else { (outer, inner) };
+        let message = format!("`{before}` and `{after}` cannot be mixed without parentheses");
+        self.report
+            .add(Rule::MixedOperators, at, message)
+            .naga_accepts()
+            .fix(fix.map(|edits| Fix::new("Add parentheses", edits)));
+        is_plausible
+    }
+}
+
+fn unary_operator(token: K) -> UnaryOp {
+    match token {
+        K::Minus => UnaryOp::Negate,
+        K::Bang => UnaryOp::Not,
+        K::Tilde => UnaryOp::Complement,
+        K::Amp => UnaryOp::AddressOf,
+        _ => UnaryOp::Dereference,
+    }
+}
+
+/// The operator of a binary expression, a compound assignment or an increment.
+pub(super) fn binary_operator(token: K) -> Option<BinaryOp> {
+    Some(match token {
+        K::Plus | K::PlusEq | K::PlusPlus => BinaryOp::Add,
+        K::Minus | K::MinusEq | K::MinusMinus => BinaryOp::Subtract,
+        K::Star | K::StarEq => BinaryOp::Multiply,
+        K::Slash | K::SlashEq => BinaryOp::Divide,
+        K::Percent | K::PercentEq => BinaryOp::Remainder,
+        K::Shl | K::ShlEq => BinaryOp::ShiftLeft,
+        K::Shr | K::ShrEq => BinaryOp::ShiftRight,
+        K::Amp | K::AmpEq => BinaryOp::And,
+        K::Pipe | K::PipeEq => BinaryOp::Or,
+        K::Caret | K::CaretEq => BinaryOp::Xor,
+        K::EqEq => BinaryOp::Equal,
+        K::BangEq => BinaryOp::NotEqual,
+        K::Less => BinaryOp::Less,
+        K::LessEq => BinaryOp::LessEqual,
+        K::Greater => BinaryOp::Greater,
+        K::GreaterEq => BinaryOp::GreaterEqual,
+        K::AmpAmp => BinaryOp::LogicalAnd,
+        K::PipePipe => BinaryOp::LogicalOr,
+        _ => return None,
+    })
+}

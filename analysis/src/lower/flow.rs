@@ -1,0 +1,183 @@
+//! Behaviour analysis: the ways in which control can leave each statement, and the jumps that are not allowed.
+
+use shaderd_syntax::{TextRange, TextSize};
+
+use crate::Rule;
+use crate::finding::Report;
+use crate::hir::{Behavior, Block, Code, ExprId, ExprKind, Function, Loop, Stmt, StmtKind};
+
+pub fn block(statements: Vec<Stmt>, range: TextRange) -> Block {
+    let mut behavior = Behavior::NEXT;
+    for statement in &statements {
+        if behavior.contains(Behavior::NEXT) {
+            behavior = (behavior - Behavior::NEXT) | statement.behavior;
+        }
+    }
+    Block { statements, range, behavior }
+}
+
+pub fn behavior(statement: &StmtKind) -> Behavior {
+    let after_break = |inside: Behavior| match inside.contains(Behavior::BREAK) {
+        true => (inside - Behavior::BREAK) | Behavior::NEXT,
+        false => inside,
+    };
+    match statement {
+        StmtKind::Block(block) => block.behavior,
+        StmtKind::If { then, otherwise, .. } => {
+            then.behavior | otherwise.as_ref().map_or(Behavior::NEXT, |other| other.behavior)
+        }
+        StmtKind::Switch { cases, .. } if !cases.is_empty() => {
+            after_break(cases.iter().map(|case| case.body.behavior).collect())
+        }
+        StmtKind::Loop(repeat) => {
+            let mut inside = repeat.body.behavior;
+            if let Some(continuing) = repeat.continuing.as_ref().filter(|_| repeat.repeats()) {
+                inside |= continuing.behavior;
+            }
+            inside.set(Behavior::BREAK, inside.contains(Behavior::BREAK) || repeat.condition.is_some());
+            after_break(inside - Behavior::NEXT - Behavior::CONTINUE)
+        }
+        StmtKind::Break => Behavior::BREAK,
+        StmtKind::BreakIf(_) => Behavior::BREAK | Behavior::NEXT,
+        StmtKind::Continue => Behavior::CONTINUE,
+        StmtKind::Return(_) => Behavior::RETURN,
+        _ => Behavior::NEXT,
+    }
+}
+
+impl Loop {
+    /// Whether control can reach the end of an iteration.
+    pub fn repeats(&self) -> bool {
+        self.body.behavior.intersects(Behavior::NEXT | Behavior::CONTINUE)
+    }
+}
+
+pub fn check(report: &mut Report, code: &Code, function: &Function, body: &Block) {
+    let reported = report.findings.len();
+    Jumps { report, code, first_continue: None }.block(body, Context::default());
+    let is_sound = report.findings[reported..].iter().all(|finding| finding.rule == Rule::UnreachableCode);
+    if let Some(result) = function.result.as_ref().filter(|_| is_sound && body.behavior.contains(Behavior::NEXT)) {
+        let brace = TextRange::new(body.range.end() - TextSize::of('}'), body.range.end());
+        let message = "the function can reach its end without returning a value";
+        report.add(Rule::MissingReturn, brace, message).see(result.name_range, "it is declared to return this");
+    }
+}
+
+/// Chrome's limit, in which a statement and its block each count, and so does each `else if`.
+const MAX_NESTING: u32 = 127;
+
+#[derive(Clone, Copy, Default)]
+struct Context {
+    can_break: bool,
+    can_continue: bool,
+    in_continuing: bool,
+    depth: u32,
+}
+
+struct Jumps<'a> {
+    report: &'a mut Report,
+    code: &'a Code,
+    /// Of the innermost loop.
+    first_continue: Option<TextRange>,
+}
+
+impl Jumps<'_> {
+    fn block(&mut self, block: &Block, context: Context) {
+        self.sequence(&block.statements, context);
+    }
+
+    fn sequence(&mut self, statements: &[Stmt], context: Context) {
+        let context = Context { depth: context.depth + 1, ..context };
+        let reported = self.report.findings.len();
+        statements.iter().for_each(|statement| self.statement(statement, context));
+        let mut rest = statements.iter().skip_while(|statement| statement.behavior.contains(Behavior::NEXT));
+        if let (Some(exit), Some(next), Some(last)) = (rest.next(), rest.next(), statements.last())
+            && self.report.findings.len() == reported
+        {
+            let finding =
+                self.report.add(Rule::UnreachableCode, next.range.cover(last.range), "this code is never reached");
+            finding.see(exit.range, "control never gets past this");
+        }
+    }
+
+    fn statement(&mut self, statement: &Stmt, context: Context) {
+        let start = TextRange::empty(statement.range.start());
+        if context.depth >= MAX_NESTING {
+            let message =
+                format!("Chrome refuses statements and `else if`s nested more than {MAX_NESTING} levels deep");
+            self.report.add(Rule::Limit, start, message).naga_accepts();
+            return;
+        }
+        let inner = Context { depth: context.depth + 1, ..context };
+        let problem = match &statement.kind {
+            StmtKind::Block(block) => return self.block(block, context),
+            StmtKind::If { then, otherwise, .. } => {
+                self.block(then, inner);
+                return otherwise.iter().for_each(|otherwise| self.statement(otherwise, inner));
+            }
+            StmtKind::Switch { cases, .. } => {
+                let context = Context { can_break: true, depth: inner.depth + 1, ..inner };
+                return cases.iter().for_each(|case| self.block(&case.body, context));
+            }
+            StmtKind::Loop(repeat) => return self.repeat(statement, repeat, inner),
+            StmtKind::Break if !context.can_break && context.in_continuing => {
+                "leave a `continuing` block with `break if`, not `break`"
+            }
+            StmtKind::Break if !context.can_break => "`break` can only be in a loop or a `switch`",
+            StmtKind::Continue if !context.can_continue && context.in_continuing => {
+                "`continue` cannot be in a `continuing` block"
+            }
+            StmtKind::Continue if !context.can_continue => "`continue` can only be in a loop",
+            StmtKind::Continue => return self.first_continue = self.first_continue.or(Some(statement.range)),
+            StmtKind::Return(_) if context.in_continuing => "`return` cannot be in a `continuing` block",
+            StmtKind::BreakIf(_) => {
+                "`break if` can only end a `continuing` block; elsewhere, write `if condition { break; }`"
+            }
+            _ => return,
+        };
+        self.report.add(Rule::ControlFlow, statement.range, problem);
+    }
+
+    fn repeat(&mut self, statement: &Stmt, repeat: &Loop, context: Context) {
+        let (outer, reported) = (self.first_continue.take(), self.report.findings.len());
+        self.block(&repeat.body, Context { can_break: true, can_continue: true, ..context });
+        if let Some(continuing @ Stmt { kind: StmtKind::Block(block), .. }) = &repeat.continuing {
+            if let Some(jump) = self.first_continue {
+                self.check_bypass(jump, continuing);
+            }
+            let statements = match &block.statements[..] {
+                [before @ .., Stmt { kind: StmtKind::BreakIf(_), .. }] => before,
+                all => all,
+            };
+            self.sequence(
+                statements,
+                Context { can_break: false, can_continue: false, in_continuing: true, ..context },
+            );
+        }
+        if statement.behavior.is_empty()
+            && self.report.findings[reported..].iter().all(|finding| finding.rule != Rule::ControlFlow)
+        {
+            let header = TextRange::new(statement.range.start(), repeat.body.range.start());
+            self.report
+                .add(Rule::ControlFlow, header, "this loop never ends: it needs a `break` or a `return`")
+                .naga_accepts();
+        }
+        self.first_continue = outer;
+    }
+
+    fn check_bypass(&mut self, jump: TextRange, continuing: &Stmt) {
+        let skipped = TextRange::new(jump.end(), continuing.range.start());
+        let bypassed =
+            (continuing.exprs.start.0..continuing.exprs.end.0).map(|id| self.code[ExprId(id)]).find_map(|expr| {
+                let ExprKind::Local(local) = expr.kind else { return None };
+                skipped.contains_range(self.code[local].range).then_some((&self.code[local], expr.range))
+            });
+        if let Some((local, used)) = bypassed {
+            let message = format!("this `continue` skips the declaration of `{}`, which `continuing` uses", local.name);
+            self.report
+                .add(Rule::ControlFlow, jump, message)
+                .see(local.name_range, "declared here")
+                .see(used, "used here");
+        }
+    }
+}
