@@ -130,6 +130,8 @@ impl<'db> Function<'db> {
                 _ => None,
             },
             ExprKind::Paren(inner) | ExprKind::Unary(_, inner) => self.place(inner),
+            // A swizzle of every component is the whole vector.
+            ExprKind::Member(base, _) if self.checked[id].ty == self.stored(base) => self.place(base),
             ExprKind::Index(base, _) | ExprKind::Member(base, _) => part_of(base),
             ExprKind::Call(_, arguments) => part_of(*self.code[arguments].first()?),
             _ => None,
@@ -138,6 +140,10 @@ impl<'db> Function<'db> {
 
     fn place(&self, id: ExprId) -> Option<Place> {
         self.roots[id.index()]
+    }
+
+    fn stored(&self, view: ExprId) -> Type {
+        if let Type::Pointer(to) = self.checked[view].ty { to.pointee } else { self.checked[view].ty }
     }
 
     fn callee(&self, callee: ExprId) -> Callee<'db> {

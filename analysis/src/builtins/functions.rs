@@ -26,6 +26,7 @@ macro_rules! builtins {
     };
 }
 
+const EXPONENT: ScalarSet = ScalarSet::of(&[Scalar::AbstractInt, Scalar::I32]);
 const BITS_16: ScalarSet = ScalarSet::of(&[Scalar::I16, Scalar::U16, Scalar::F16]);
 const BITS_64: ScalarSet = ScalarSet::of(&[Scalar::I64, Scalar::U64, Scalar::F64]);
 
@@ -131,10 +132,7 @@ builtins! {
     /// Splits `x` into the members `fract`, from 0.5 up to 1 in size, and `exp`, a power of two.
     Frexp = "frexp", CONST, overloads! { [FLOAT](x: EACH_T) -> Frexp; },
     /// `x` times 2 to the power `exponent`.
-    Ldexp = "ldexp", CONST, overloads! {
-        (x: each(Is(Scalar::AbstractFloat)), exponent: each(Is(Scalar::AbstractInt))) -> each(Is(Scalar::AbstractFloat));
-        [FLOAT.concrete()](x: EACH_T, exponent: each(Is(Scalar::I32))) -> EACH_T;
-    },
+    Ldexp = "ldexp", CONST, overloads! { [FLOAT, EXPONENT](x: EACH_T, exponent: each(Element::U)) -> EACH_T; },
     /// `x` with only the precision of an `f16`.
     QuantizeToF16 = "quantizeToF16", CONST, overloads! { [ONLY_F32](x: EACH_T) -> EACH_T; },
 

@@ -88,6 +88,7 @@ impl Checker<'_> {
 fn from_host(scalar: Scalar, number: f64) -> Outcome {
     let value = match scalar {
         Scalar::Bool => Some(Value::Bool(number != 0.0)),
+        Scalar::F32 => round_float(scalar, (number as f32).into()).map(Value::Float),
         _ if scalar.is_float() => round_float(scalar, number).map(Value::Float),
         _ => Some(number as i128).filter(|whole| number.is_finite() && scalar.range().contains(whole)).map(Value::int),
     };

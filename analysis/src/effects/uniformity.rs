@@ -9,7 +9,7 @@ use super::graph::{Cause, Graph, Node, Source, Variance};
 use super::verdict::{self, Need, Outputs, Requirement, Sources, Subject, Tags};
 use super::{Callee, Function, Place, Root, Summary};
 use crate::builtins::{Builtin, Collective};
-use crate::check::{Phase, Role, Usage};
+use crate::check::{Role, Usage};
 use crate::finding::Report;
 use crate::hir::{Behavior, BindingKind, Block, Case, ExprId, ExprKind, LocalId, Loop, Stmt, StmtKind};
 use crate::names::environment;
@@ -280,9 +280,7 @@ impl<'a> Builder<'a> {
     /// An expression's value, after any load.
     fn value(&mut self, id: ExprId, flow: Node) -> Node {
         let typed = &self.function.checked[id];
-        if typed.phase != Phase::Runtime {
-            return Node::UNIFORM;
-        }
+
         let address = self.address(id, flow);
         match typed.role {
             Role::Reference(view) => self.contents(id, address, view.space, view.access),
