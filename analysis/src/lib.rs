@@ -36,7 +36,7 @@ pub use finding::Span;
 pub use inputs::{Item, ItemKind, Label, Module, Options, Profile, Source};
 pub use names::{Definition, Environment, Scope};
 pub use rules::Rule;
-pub use salsa::Cancelled;
+pub use salsa::{CancellationToken, Cancelled};
 pub use types::Type;
 pub use view::{Analysis, Snapshot};
 pub use words::Word;

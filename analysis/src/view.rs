@@ -27,6 +27,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// Cancels this snapshot alone.
+    pub fn cancellation_token(&self) -> salsa::CancellationToken {
+        salsa::Database::cancellation_token(&self.storage)
+    }
+
     pub fn run<T>(&self, read: impl FnOnce(Analysis) -> T) -> Result<T, Cancelled> {
         Cancelled::catch(AssertUnwindSafe(|| read(Analysis::new(&self.storage, self.module))))
     }
