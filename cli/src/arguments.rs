@@ -1,0 +1,50 @@
+//! The options that several subcommands share.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use shaderd_project::{PROFILES, Settings, override_value};
+
+/// They win over `shaderd.toml`.
+#[derive(Args)]
+pub struct SettingsArguments {
+    /// Whose rules apply [default: wgpu under a Cargo.toml, else webgpu]
+    #[arg(long, value_parser = PossibleValuesParser::new(PROFILES.iter().map(|profile| profile.0)))]
+    profile: Option<String>,
+    /// Give a value to an `override`, by name or @id
+    #[arg(long = "override", value_name = "NAME=VALUE", value_parser = parse_override)]
+    overrides: Vec<(String, f64)>,
+}
+
+impl SettingsArguments {
+    pub fn settings(self) -> Settings {
+        let profile = PROFILES.iter().find(|profile| Some(profile.0) == self.profile.as_deref());
+        Settings {
+            profile: profile.map(|profile| profile.1),
+            overrides: self.overrides.into_iter().collect(),
+            ..Settings::default()
+        }
+    }
+}
+
+fn parse_override(argument: &str) -> Result<(String, f64), &'static str> {
+    let (name, value) = argument.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    Ok((name.into(), override_value(value).ok_or("the value must be a finite number, `true` or `false`")?))
+}
+
+/// Where a file's settings are looked up: its folder resolved, and its own name kept even if it is a link.
+pub fn resolved(file: &Path) -> PathBuf {
+    let folder = Path::new(".").join(file.parent().unwrap_or(file));
+    folder.canonicalize().unwrap_or(folder).join(file.file_name().unwrap_or_default())
+}
+
+/// A resolved path as the user would type it.
+pub fn shortened(path: &Path) -> &Path {
+    env::current_dir()
+        .and_then(|here| here.canonicalize())
+        .ok()
+        .and_then(|here| path.strip_prefix(here).ok())
+        .unwrap_or(path)
+}

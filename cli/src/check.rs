@@ -1,0 +1,141 @@
+//! `shaderd check`.
+
+use std::collections::HashSet;
+use std::io;
+use std::panic::resume_unwind;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use shaderd_analysis::Workspace;
+use shaderd_compile::{Compiler, Target};
+use shaderd_project::{Config, Contents, Finder, diagnostics, naga_job, read, shaders};
+
+use crate::arguments::{SettingsArguments, resolved, shortened};
+use crate::report::{File, Format, Report};
+use crate::{Status, fail, large_stack, print, tell};
+
+#[derive(Args)]
+pub struct Check {
+    /// Files, and folders to search for .wgsl files
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// How to print what is found
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Require that naga compiles to this; `none` leaves naga out [default: try spirv]
+    #[arg(long = "target", value_name = "TARGET")]
+    #[arg(value_parser = PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name()).chain(["none"])))]
+    targets: Vec<String>,
+    /// Exit with status 1 on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    settings: SettingsArguments,
+}
+
+struct Shader {
+    /// As the user wrote it, or below a folder that they wrote.
+    path: PathBuf,
+    config: Config,
+}
+
+impl Check {
+    pub fn run(self) -> io::Result<Status> {
+        let mut settings = self.settings.settings();
+        if !self.targets.is_empty() {
+            settings.set_targets(self.targets.iter().map(String::as_str)).map_err(io::Error::other)?;
+        }
+        let mut finder = Finder::new(&settings, &[]);
+        let (shaders, mut failures) = gather(&self.paths, &mut finder);
+        let (mut report, mut checked) = (Report::new(self.format), 0);
+        for file in finder.settings_files() {
+            report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
+        }
+        for outcome in check_all(&shaders, self.format)? {
+            match outcome {
+                Ok(of_shader) => {
+                    report.append(of_shader);
+                    checked += 1;
+                }
+                Err(failure) => failures.push(failure),
+            }
+        }
+        let failed = report.errors > 0 || self.deny_warnings && report.warnings > 0;
+        let summary = report.summary(checked);
+        print(&report.finish())?;
+        let status = failures.iter().map(fail).max();
+        if self.format == Format::Human && (checked > 0 || failures.is_empty()) {
+            tell(&summary);
+        }
+        Ok(status.unwrap_or(if failed { Status::Errors } else { Status::Fine }))
+    }
+}
+
+/// Each shader once, in the order given. One that the user names is checked even if it is excluded.
+fn gather(paths: &[PathBuf], finder: &mut Finder) -> (Vec<Shader>, Vec<String>) {
+    let (mut found, mut failures, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut add = |path: &Path, named: bool| {
+        let full = resolved(path);
+        let config = finder.config(Some(&full));
+        if (named || !config.excluded) && seen.insert(full) {
+            found.push(Shader { path: path.strip_prefix(".").unwrap_or(path).to_owned(), config });
+        }
+    };
+    for path in paths {
+        if path.is_dir() {
+            for file in shaders(path) {
+                match file {
+                    Ok(file) => add(&file, false),
+                    Err(unreadable) => failures.push(unreadable.to_string()),
+                }
+            }
+        } else {
+            add(path, true);
+        }
+    }
+    (found, failures)
+}
+
+/// In parallel, with the outcomes in the order of the shaders.
+fn check_all(shaders: &[Shader], format: Format) -> io::Result<Vec<Result<Report, String>>> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let (mut compiler, mut outcomes) = (Compiler::default(), Vec::new());
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(shader) = shaders.get(index) else { return outcomes };
+            outcomes.push((index, check(shader, format, &mut compiler)));
+        }
+    };
+    let threads = if shaders.len() > 1 { thread::available_parallelism()?.get().min(shaders.len()) } else { 1 };
+    let mut outcomes = thread::scope(|scope| {
+        // Where memory is short, fewer threads do the same work.
+        let helpers: Vec<_> = (1..threads).map_while(|_| large_stack().spawn_scoped(scope, work).ok()).collect();
+        let mut outcomes = work();
+        outcomes
+            .extend(helpers.into_iter().flat_map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic))));
+        outcomes
+    });
+    outcomes.sort_by_key(|&(index, _)| index);
+    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+}
+
+fn check(Shader { path, config }: &Shader, format: Format, compiler: &mut Compiler) -> Result<Report, String> {
+    let mut report = Report::new(format);
+    match read(path).map_err(|unreadable| unreadable.to_string())? {
+        Contents::Refused(text, problem) => report.add_problems(&File::new(path, &text), &[problem]),
+        Contents::Text(text) => {
+            let mut workspace = Workspace::default();
+            let source = workspace.add(text, config.options.clone());
+            let analysis = workspace.analyze(source);
+            let refusals = naga_job(analysis, config).map(|job| compiler.check(&job)).transpose();
+            let refusals = refusals.map_err(|cause| format!("cannot start naga for `{}`: {cause}", path.display()))?;
+            let files = [(source, File::new(path, analysis.text()))];
+            report.add_diagnostics(&files, &diagnostics(analysis, config, &refusals.unwrap_or_default()));
+        }
+    }
+    Ok(report)
+}

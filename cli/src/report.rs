@@ -1,0 +1,164 @@
+//! Diagnostics as text, in each format.
+
+mod github;
+mod human;
+mod json;
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use clap::ValueEnum;
+use shaderd_analysis::{Diagnostic, Location, Rule, Severity, Source};
+use shaderd_project::{Locator, Problem};
+use shaderd_syntax::{Encoding, Position, Text, TextRange};
+
+pub use human::failure;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// With excerpts of the source
+    #[default]
+    Human,
+    /// One array of objects
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub struct File<'a> {
+    name: Cow<'a, str>,
+    locator: Locator<'a>,
+}
+
+impl<'a> File<'a> {
+    pub fn new(path: &'a Path, text: &'a Text) -> Self {
+        Self { name: path.to_string_lossy(), locator: Locator::new(text, Encoding::Utf32) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    file: &'a File<'a>,
+    range: TextRange,
+}
+
+impl Place<'_> {
+    /// Its start and its end, counted from 1 and in characters.
+    fn bounds(self) -> [Position; 2] {
+        let positions = [self.range.start(), self.range.end()].map(|offset| self.file.locator.position(offset));
+        positions.map(|Position { line, column }| Position { line: line + 1, column: column + 1 })
+    }
+}
+
+struct Entry<'a> {
+    rule: Rule,
+    severity: Severity,
+    message: &'a str,
+    place: Place<'a>,
+    related: Vec<(Place<'a>, &'a str)>,
+    fix: Option<&'a str>,
+}
+
+pub struct Report {
+    format: Format,
+    text: String,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+impl Report {
+    pub fn new(format: Format) -> Self {
+        Self { format, text: String::new(), errors: 0, warnings: 0 }
+    }
+
+    pub fn add_problems(&mut self, file: &File, problems: &[Problem]) {
+        for &Problem { rule, severity, ref message, range } in problems {
+            self.add(&Entry { rule, severity, message, place: Place { file, range }, related: Vec::new(), fix: None });
+        }
+    }
+
+    /// `files` has every source that the diagnostics point into.
+    pub fn add_diagnostics(&mut self, files: &[(Source, File)], diagnostics: &[Diagnostic]) {
+        let place = |&Location { source, range }| {
+            let (_, file) = files.iter().find(|file| file.0 == source).expect("every source has a file");
+            Place { file, range }
+        };
+        for Diagnostic { rule, severity, message, location, related, fix } in diagnostics {
+            self.add(&Entry {
+                rule: *rule,
+                severity: *severity,
+                message,
+                place: place(location),
+                related: related.iter().map(|related| (place(&related.location), &*related.message)).collect(),
+                fix: fix.as_ref().map(|fix| &*fix.title),
+            });
+        }
+    }
+
+    fn add(&mut self, entry: &Entry) {
+        self.errors += usize::from(entry.severity == Severity::Error);
+        self.warnings += usize::from(entry.severity == Severity::Warning);
+        self.text += &match self.format {
+            Format::Human => human::entry(entry),
+            Format::Json => json::entry(entry),
+            Format::Github => github::entry(entry),
+        };
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.text += &other.text;
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+    }
+
+    pub fn summary(&self, files: usize) -> String {
+        let count = |count: usize, noun: &str| match count {
+            0 => format!("no {noun}s"),
+            1 => format!("1 {noun}"),
+            _ => format!("{count} {noun}s"),
+        };
+        match files {
+            0 => "Found no .wgsl files.\n".into(),
+            _ => format!(
+                "Checked {}: {}, {}.\n",
+                count(files, "file"),
+                count(self.errors, "error"),
+                count(self.warnings, "warning")
+            ),
+        }
+    }
+
+    pub fn finish(self) -> String {
+        if self.format == Format::Json { json::array(&self.text) } else { self.text }
+    }
+}
+
+pub fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Information => "information",
+        Severity::Hint => "hint",
+    }
+}
+
+/// Characters that a terminal or a log viewer would act on, or that reorder or hide the text around them.
+fn is_unsafe(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+}
+
+/// One line of the user's text, safe to show, and cut short if it is huge.
+fn visible(line: &str) -> String {
+    const LONGEST: usize = 1000;
+    let mut shown = String::new();
+    for (index, character) in line.chars().take(LONGEST + 1).enumerate() {
+        match character {
+            _ if index == LONGEST => shown.push('…'),
+            '\t' => shown.push_str("    "),
+            _ if is_unsafe(character) => shown.extend(character.escape_unicode()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}

@@ -1,0 +1,59 @@
+//! Settings with their defaults filled in.
+
+use shaderd_analysis::Options;
+use shaderd_compile::Target;
+
+use crate::Settings;
+use crate::manifest::Manifest;
+
+/// Everything that decides how one shader is treated.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    pub options: Options,
+    pub targets: Vec<Target>,
+    /// Whether the user chose the targets.
+    pub targets_named: bool,
+    /// The major version of naga in `Cargo.lock`.
+    pub locked_naga: Option<u32>,
+    pub hints: Hints,
+    /// Whether an `exclude` pattern matches the shader.
+    pub excluded: bool,
+}
+
+/// Which inlay hints are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hints {
+    pub values: bool,
+    pub types: bool,
+    pub parameters: bool,
+    /// In characters. A longer hint is shortened.
+    pub max_length: usize,
+}
+
+impl Config {
+    /// Later layers win: key by key, and entry by entry within a table.
+    pub(crate) fn new(layers: [&Settings; 2], manifest: Manifest, excluded: bool) -> Self {
+        let targets = last(layers, |layer| layer.targets.clone());
+        Self {
+            options: Options {
+                profile: last(layers, |layer| layer.profile).unwrap_or(manifest.profile),
+                overrides: layers.iter().flat_map(|layer| layer.overrides.clone()).collect(),
+                rules: layers.iter().flat_map(|layer| layer.rules.clone()).collect(),
+            },
+            targets_named: targets.is_some(),
+            targets: targets.unwrap_or_else(|| vec![Target::Spirv]),
+            locked_naga: manifest.locked_naga,
+            hints: Hints {
+                values: last(layers, |layer| layer.value_hints).unwrap_or(true),
+                types: last(layers, |layer| layer.type_hints).unwrap_or(true),
+                parameters: last(layers, |layer| layer.parameter_hints).unwrap_or(true),
+                max_length: last(layers, |layer| layer.max_hint_length).unwrap_or(40),
+            },
+            excluded,
+        }
+    }
+}
+
+fn last<T>(layers: [&Settings; 2], key: impl Fn(&Settings) -> Option<T>) -> Option<T> {
+    layers.into_iter().rev().find_map(key)
+}

@@ -1,0 +1,83 @@
+//! Finds shaders on disk, and reads them.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+use shaderd_analysis::{MAX_SOURCE_BYTES, Rule};
+use shaderd_syntax::{Text, TextRange, TextSize};
+
+use crate::Problem;
+
+#[derive(Debug)]
+pub struct Unreadable {
+    pub path: PathBuf,
+    pub cause: io::Error,
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot read `{}`: {}", self.path.display(), self.cause)
+    }
+}
+
+pub enum Contents {
+    Text(String),
+    /// The file is too large, or not UTF-8. The text is just enough to show the problem in.
+    Refused(Text, Problem),
+}
+
+pub fn read(path: &Path) -> Result<Contents, Unreadable> {
+    let bytes = read_past_limit(path).map_err(|cause| Unreadable { path: path.to_owned(), cause })?;
+    if bytes.len() > MAX_SOURCE_BYTES {
+        let message = format!("this file is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
+        return Ok(Contents::Refused(Text::default(), Problem::new(Rule::Limit, TextRange::default(), message)));
+    }
+    Ok(String::from_utf8(bytes).map(Contents::Text).unwrap_or_else(|error| {
+        let at = error.utf8_error().valid_up_to();
+        let message =
+            format!("this file is not UTF-8: byte 0x{:02X} is invalid here\nsave it as UTF-8", error.as_bytes()[at]);
+        let range = TextRange::at(TextSize::new(at as u32), TextSize::of(char::REPLACEMENT_CHARACTER));
+        let text = Text::new(String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Contents::Refused(text, Problem::new(Rule::Encoding, range, message))
+    }))
+}
+
+/// Stops one byte past the limit, since a pipe or a device may never end.
+fn read_past_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, limit) = (File::open(path)?, MAX_SOURCE_BYTES as u64 + 1);
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize);
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The shaders under a folder, in order of their names. What is hidden, ignored by git or in `node_modules` is left
+/// out, and links to folders are not followed.
+pub fn shaders(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Unreadable>> {
+    // Outside a repository `.gitignore` still counts, but nothing marks where those of the folders above would end.
+    let in_repository =
+        folder.canonicalize().is_ok_and(|full| full.ancestors().any(|above| above.join(".git").exists()));
+    let mut walk = WalkBuilder::new(folder);
+    walk.require_git(in_repository).parents(in_repository).git_global(false).ignore(false);
+    walk.filter_entry(|entry| entry.file_name() != "node_modules").sort_by_file_name(Ord::cmp);
+    walk.build().filter_map(move |entry| match entry {
+        Ok(entry) => is_shader(entry.path()).then(|| Ok(entry.into_path())),
+        Err(error) => unreadable(error, folder).map(Err),
+    })
+}
+
+/// A broken link counts, so that it is reported. A pipe does not, since reading it would block.
+fn is_shader(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "wgsl")
+        && path.metadata().ok().is_none_or(|kind| kind.is_file())
+}
+
+/// Nothing for a `.gitignore` line that does not parse, which git skips too.
+fn unreadable(error: ignore::Error, path: &Path) -> Option<Unreadable> {
+    match error {
+        ignore::Error::WithPath { path, err } => unreadable(*err, &path),
+        other => other.io_error().map(|cause| Unreadable { path: path.to_owned(), cause: cause.kind().into() }),
+    }
+}

@@ -1,0 +1,69 @@
+//! Finds the settings and the manifest above a shader.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::manifest::Manifest;
+use crate::{Config, SETTINGS_FILE, Settings, SettingsFile};
+
+/// Looks at each folder once, so it takes a new finder to see changes on disk.
+pub struct Finder<'a> {
+    /// From the editor or the command line. They win over `shaderd.toml`.
+    user: &'a Settings,
+    /// What the user's `exclude` patterns are relative to.
+    roots: &'a [PathBuf],
+    manifests: Seen<Manifest>,
+    /// Indices into `files`.
+    settings: Seen<usize>,
+    files: Vec<SettingsFile>,
+}
+
+/// What each folder itself holds.
+type Seen<T> = HashMap<PathBuf, Option<T>>;
+
+impl<'a> Finder<'a> {
+    pub fn new(user: &'a Settings, roots: &'a [PathBuf]) -> Self {
+        Self { user, roots, manifests: Seen::new(), settings: Seen::new(), files: Vec::new() }
+    }
+
+    /// The path must be absolute, without `..`, and need not exist. A text without one belongs to the first root.
+    pub fn config(&mut self, path: Option<&Path>) -> Config {
+        let folder = path.map_or(self.roots.first().map(PathBuf::as_path), Path::parent);
+        let manifest = folder.and_then(|folder| nearest(&mut self.manifests, folder, Manifest::in_folder));
+        let file = folder.and_then(|folder| self.settings_file(folder)).map(|index| &self.files[index]);
+        let excluded = path.and_then(|path| self.excludes(file, path)).unwrap_or(false);
+        let unset = Settings::default();
+        let layers = [file.map_or(&unset, |file| &file.settings), self.user];
+        Config::new(layers, manifest.unwrap_or(Manifest::NONE), excluded)
+    }
+
+    /// Those that the configurations so far came from.
+    pub fn settings_files(&self) -> &[SettingsFile] {
+        &self.files
+    }
+
+    fn excludes(&self, file: Option<&SettingsFile>, path: &Path) -> Option<bool> {
+        let (patterns, relative) = match &self.user.exclude {
+            Some(patterns) => (patterns, self.roots.iter().find_map(|root| path.strip_prefix(root).ok())?),
+            None => (file?.settings.exclude.as_ref()?, path.strip_prefix(file?.path.parent()?).ok()?),
+        };
+        Some(patterns.matched_path_or_any_parents(relative, false).is_ignore())
+    }
+
+    /// Reads a `shaderd.toml` only once a shader needs it, so that one which a nearer file hides is never reported.
+    fn settings_file(&mut self, folder: &Path) -> Option<usize> {
+        nearest(&mut self.settings, folder, |folder| {
+            let path = Some(folder.join(SETTINGS_FILE)).filter(|path| path.is_file())?;
+            self.files.push(SettingsFile::load(path));
+            Some(self.files.len() - 1)
+        })
+    }
+}
+
+/// What `look` finds in the folder, or else in the nearest one above it.
+fn nearest<T: Copy>(seen: &mut Seen<T>, folder: &Path, mut look: impl FnMut(&Path) -> Option<T>) -> Option<T> {
+    folder.ancestors().find_map(|folder| match seen.get(folder) {
+        Some(&found) => found,
+        None => *seen.entry(folder.to_owned()).or_insert(look(folder)),
+    })
+}

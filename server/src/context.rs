@@ -1,0 +1,100 @@
+//! What a request handler works with, and the conversions between the editor's positions and our offsets.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use shaderd_analysis::{Analysis, Location, Source};
+use shaderd_compile::Refusal;
+use shaderd_project::{Config, Locator};
+use shaderd_syntax::{Edit, Encoding, Position, Text, TextRange, TextSize};
+
+use crate::documents::Document;
+use crate::editor::Editor;
+use crate::lsp::{self, Uri};
+use crate::server::State;
+
+/// What a request needs of the server's state, as it was when the request arrived.
+pub(crate) struct Surroundings {
+    editor: Arc<Editor>,
+    config: Arc<Config>,
+    refusals: Option<Arc<[Refusal]>>,
+    uris: Arc<FxHashMap<Source, Uri>>,
+}
+
+impl Surroundings {
+    pub fn new(state: &State, document: &Document) -> Self {
+        let (config, refusals) = (document.config.clone(), document.refusals.clone());
+        Self { editor: state.editor.clone(), config, refusals, uris: state.uris.clone() }
+    }
+
+    pub fn context<'a>(&'a self, analysis: Analysis<'a>) -> Context<'a> {
+        Context {
+            analysis,
+            editor: &self.editor,
+            config: &self.config,
+            refusals: self.refusals.as_deref().unwrap_or_default(),
+            uris: &self.uris,
+            locator: Locator::new(analysis.text(), self.editor.encoding),
+        }
+    }
+}
+
+/// One open document. Offsets and ranges are its own, unless they come in a [`Location`].
+pub(crate) struct Context<'a> {
+    pub analysis: Analysis<'a>,
+    pub editor: &'a Editor,
+    pub config: &'a Config,
+    pub refusals: &'a [Refusal],
+    uris: &'a FxHashMap<Source, Uri>,
+    locator: Locator<'a>,
+}
+
+impl Context<'_> {
+    pub fn uri(&self) -> &Uri {
+        &self.uris[&self.analysis.source()]
+    }
+
+    pub fn text_range(&self, range: lsp::Range) -> TextRange {
+        text_range(self.locator.text, range, self.editor.encoding)
+    }
+
+    pub fn range(&self, text_range: TextRange) -> lsp::Range {
+        range(&self.locator, text_range)
+    }
+
+    /// Nothing for a source that has no URI.
+    pub fn location(&self, location: Location) -> Option<lsp::Location> {
+        let uri = self.uris.get(&location.source)?.clone();
+        let range = match location.source == self.analysis.source() {
+            true => self.range(location.range),
+            false => range(&Locator::new(self.analysis.text_of(location.source), self.editor.encoding), location.range),
+        };
+        Some(lsp::Location { uri, range })
+    }
+
+    /// New lines end as the document's first line does.
+    pub fn text_edit(&self, edit: &Edit) -> lsp::TextEdit {
+        let text = self.locator.text;
+        let ending = if text[text.line_range(0).end().into()..].starts_with("\r\n") { "\r\n" } else { "\n" };
+        lsp::TextEdit { range: self.range(edit.range), new_text: edit.text.replace("\r\n", "\n").replace('\n', ending) }
+    }
+}
+
+/// A position outside the text is the nearest one inside.
+pub(crate) fn offset(text: &Text, position: lsp::Position, encoding: Encoding) -> TextSize {
+    text.offset(Position { line: position.line, column: position.character }, encoding)
+}
+
+pub(crate) fn text_range(text: &Text, range: lsp::Range, encoding: Encoding) -> TextRange {
+    let (start, end) = (offset(text, range.start, encoding), offset(text, range.end, encoding));
+    TextRange::new(start.min(end), start.max(end))
+}
+
+pub(crate) fn position(locator: &Locator, offset: TextSize) -> lsp::Position {
+    let Position { line, column } = locator.position(offset);
+    lsp::Position { line, character: column }
+}
+
+pub(crate) fn range(locator: &Locator, range: TextRange) -> lsp::Range {
+    lsp::Range { start: position(locator, range.start()), end: position(locator, range.end()) }
+}

@@ -1,0 +1,131 @@
+//! The texts that the editor has open.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use shaderd_analysis::Source;
+use shaderd_compile::Refusal;
+use shaderd_project::{Config, Finder, SETTINGS_FILE, SettingsFile};
+use shaderd_syntax::{Text, TextLen, TextRange};
+
+use crate::context::text_range;
+use crate::editor::path_of;
+use crate::lsp::{self, Uri};
+use crate::server::{Routes, Server, State, on_notification};
+
+/// An open shader.
+pub(crate) struct Document {
+    pub source: Source,
+    pub path: Option<PathBuf>,
+    pub version: i32,
+    /// New after each change of text or of configuration. A result holds only for the revision it was made from.
+    pub revision: u64,
+    pub config: Arc<Config>,
+    /// What naga says about this revision, once it has had its turn.
+    pub refusals: Option<Arc<[Refusal]>>,
+    /// Whether a task that will push its diagnostics is waiting to start.
+    pub push_queued: bool,
+    /// Whether its last request was too slow for the main thread.
+    pub slow: bool,
+}
+
+/// The protocol's own type reads a change with a malformed range as the whole new text.
+#[derive(Deserialize)]
+struct Change {
+    range: Option<lsp::Range>,
+    text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct DidChange {
+    text_document: Versioned,
+    content_changes: Vec<Change>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    uri: Uri,
+    version: Option<i32>,
+}
+
+pub(crate) fn capability() -> lsp::TextDocumentSync {
+    lsp::TextDocumentSync::Options(lsp::TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(lsp::TextDocumentSyncKind::Incremental),
+        save: Some(lsp::Save::Bool(true)),
+        ..Default::default()
+    })
+}
+
+pub(crate) fn route(routes: Routes) -> Routes {
+    let routes = on_notification(routes, "textDocument/didOpen", did_open);
+    let routes = on_notification(routes, "textDocument/didChange", did_change);
+    on_notification(routes, "textDocument/didClose", |server, state, params: lsp::DidCloseTextDocumentParams| {
+        close(server, state, &params.text_document.uri);
+    })
+}
+
+fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocumentParams) {
+    let lsp::TextDocumentItem { uri, version, text, .. } = params.text_document;
+    close(server, state, &uri);
+    let path = path_of(&uri.0);
+    if let Some(path) = path.clone().filter(|path| path.ends_with(SETTINGS_FILE)) {
+        state.open_settings.insert(uri, SettingsFile::parse(path, Text::new(text)));
+        return server.reconfigure(state);
+    }
+    let config = Arc::new(Finder::new(&state.settings, &state.editor.roots).config(path.as_deref()));
+    let source = state.workspace.add(text, config.options.clone());
+    Arc::make_mut(&mut state.uris).insert(source, uri.clone());
+    let document =
+        Document { source, path, version, revision: 0, config, refusals: None, push_queued: false, slow: false };
+    state.documents.insert(uri.clone(), document);
+    server.changed(state, &uri);
+}
+
+fn did_change(server: &Server, state: &mut State, params: DidChange) {
+    let (Versioned { uri, version }, encoding) = (params.text_document, state.editor.encoding);
+    if let Some(document) = state.documents.get_mut(&uri) {
+        document.version = version.unwrap_or(document.version);
+        for Change { range, text } in params.content_changes {
+            match range.map(|range| text_range(state.workspace.text(document.source), range, encoding)) {
+                Some(range) => state.workspace.edit(document.source, range, &text),
+                None => state.workspace.set_text(document.source, text),
+            }
+        }
+        server.changed(state, &uri);
+    } else if let Some(SettingsFile { path, mut text, .. }) = state.open_settings.remove(&uri) {
+        for change in params.content_changes {
+            let whole = TextRange::up_to(text.text_len());
+            text.replace(change.range.map_or(whole, |range| text_range(&text, range, encoding)), &change.text);
+        }
+        state.open_settings.insert(uri, SettingsFile::parse(path, text));
+        server.reconfigure(state);
+    } else {
+        server.log(format!("ignored a change to {uri}, which is not open"));
+    }
+}
+
+fn close(server: &Server, state: &mut State, uri: &Uri) {
+    if let Some(document) = state.documents.remove(uri) {
+        state.workspace.remove(document.source);
+        Arc::make_mut(&mut state.uris).remove(&document.source);
+        server.changed(state, uri);
+    } else if state.open_settings.remove(uri).is_some() {
+        server.reconfigure(state);
+    }
+}
+
+impl Server {
+    /// Drops what was known about a document that has been opened, edited, configured anew or closed.
+    pub fn changed(&self, state: &mut State, uri: &Uri) {
+        if let Some(document) = state.documents.get_mut(uri) {
+            state.revisions += 1;
+            document.revision = state.revisions;
+            document.refusals = None;
+        }
+        self.push_diagnostics(state, uri);
+        self.settle(state);
+    }
+}

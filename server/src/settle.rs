@@ -1,0 +1,89 @@
+//! What waits for a pause in typing: a look at the settings on disk, and naga.
+
+use std::io;
+use std::time::Duration;
+
+use shaderd_compile::{Job, Process, Refusal};
+use tokio::task::AbortHandle;
+use tokio::time::Instant;
+
+use crate::lsp::Uri;
+use crate::server::{Server, State};
+
+const PAUSE: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub(crate) struct Settling {
+    /// Set while the task waits for the pause, so that a keystroke only has to move it.
+    due: Option<Instant>,
+    task: Option<AbortHandle>,
+}
+
+impl Settling {
+    /// Also kills naga, if it is running.
+    pub fn stop(&mut self) {
+        self.due = None;
+        self.task.take().inspect(|task| task.abort());
+    }
+}
+
+impl Server {
+    /// Starts the wait for a pause anew.
+    pub fn settle(&self, state: &mut State) {
+        if state.settling.due.is_none() {
+            state.settling.stop();
+            state.settling.task = Some(tokio::spawn(self.clone().after_pause()).abort_handle());
+        }
+        state.settling.due = Some(Instant::now() + PAUSE);
+    }
+
+    async fn after_pause(self) {
+        while let Some(due) = self.due() {
+            tokio::time::sleep_until(due).await;
+        }
+        // Not every editor reports changes on disk.
+        self.reconfigure(&mut self.state());
+        while let Some(uri) = self.uncompiled() {
+            self.compile(&uri).await;
+        }
+    }
+
+    fn due(&self) -> Option<Instant> {
+        let settling = &mut self.state().settling;
+        settling.due.take_if(|due| *due <= Instant::now());
+        settling.due
+    }
+
+    /// The one that changed last.
+    fn uncompiled(&self) -> Option<Uri> {
+        let state = self.state();
+        let waiting = state.documents.iter().filter(|(_, document)| document.refusals.is_none());
+        let waiting = waiting.filter(|_| state.settling.due.is_none());
+        waiting.max_by_key(|(_, document)| document.revision).map(|(uri, _)| uri.clone())
+    }
+
+    async fn compile(&self, uri: &Uri) {
+        let revision = self.revision(uri);
+        let job =
+            self.request(uri, |cx| shaderd_project::naga_job(cx.analysis, cx.config).filter(|_| !cx.config.excluded));
+        let refusals = match job.await {
+            Ok(Some(job)) => run(job).await.unwrap_or_else(|cause| {
+                self.log(format!("cannot start naga: {cause}"));
+                Vec::new()
+            }),
+            _ => Vec::new(),
+        };
+        let state = &mut *self.state();
+        let Some(document) = state.documents.get_mut(uri).filter(|it| Some(it.revision) == revision) else { return };
+        if !document.refusals.insert(refusals.into()).is_empty() {
+            self.push_diagnostics(state, uri);
+            self.refresh_diagnostics(state);
+        }
+    }
+}
+
+/// A child for each job costs about a millisecond, and leaves an idle server without one.
+async fn run(job: Job) -> io::Result<Vec<Refusal>> {
+    let (_killed_on_drop, mut channel) = Process::start()?;
+    Ok(tokio::task::spawn_blocking(move || channel.check(&job)).await?)
+}
