@@ -1,0 +1,18 @@
+//! Tests through the binary, as a user or an editor would run it.
+
+mod check;
+mod client;
+mod commands;
+mod configuration;
+mod diagnostics;
+mod folder;
+mod lifecycle;
+mod naga;
+mod synchronization;
+
+/// Valid, with nothing to warn about.
+const VALID: &str = "const ONE = 1u;\n";
+/// Has one error, on `missing`.
+const INVALID: &str = "const ONE = missing;\n";
+/// Valid WGSL that naga refuses, on `subgroups`.
+const BEYOND_NAGA: &str = "enable subgroups;\n";
