@@ -1,0 +1,13 @@
+---@type vim.lsp.Config
+return {
+  cmd = { 'shaderd' },
+  filetypes = { 'wgsl' },
+  root_markers = { 'shaderd.toml', '.git' },
+  on_attach = function(client, buffer)
+    -- Folded constants are inlay hints, which Neovim hides by default.
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+    -- Else the first completion would be typed in before you choose.
+    vim.bo[buffer].completeopt = 'menuone,noselect,popup'
+    vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
+  end,
+}
