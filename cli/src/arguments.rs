@@ -1,5 +1,6 @@
 //! The options that several subcommands share.
 
+use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -34,10 +35,17 @@ fn parse_override(argument: &str) -> Result<(String, f64), &'static str> {
     Ok((name.into(), override_value(value).ok_or("the value must be a finite number, `true` or `false`")?))
 }
 
-/// Where a file's settings are looked up: its folder resolved, and its own name kept even if it is a link.
-pub fn resolved(file: &Path) -> PathBuf {
-    let folder = Path::new(".").join(file.parent().unwrap_or(file));
-    folder.canonicalize().unwrap_or(folder).join(file.file_name().unwrap_or_default())
+/// The paths at which settings are looked up. It asks the system once for each folder.
+#[derive(Default)]
+pub struct Resolver(HashMap<PathBuf, PathBuf>);
+
+impl Resolver {
+    /// The file's own name is kept, even if it is a link.
+    pub fn resolve(&mut self, file: &Path) -> PathBuf {
+        let folder = self.0.entry(Path::new(".").join(file.parent().unwrap_or(file)));
+        let folder = folder.or_insert_with_key(|folder| folder.canonicalize().unwrap_or_else(|_| folder.clone()));
+        folder.join(file.file_name().unwrap_or_default())
+    }
 }
 
 /// A resolved path as the user would type it.

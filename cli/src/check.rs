@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
+use std::mem::ManuallyDrop;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,7 +14,7 @@ use shaderd_analysis::Workspace;
 use shaderd_compile::{Compiler, Target};
 use shaderd_project::{Config, Contents, Finder, diagnostics, naga_job, read, shaders};
 
-use crate::arguments::{SettingsArguments, resolved, shortened};
+use crate::arguments::{Resolver, SettingsArguments, shortened};
 use crate::report::{File, Format, Report};
 use crate::{Status, fail, large_stack, print, tell};
 
@@ -77,8 +78,9 @@ impl Check {
 /// Each shader once, in the order given. One that the user names is checked even if it is excluded.
 fn gather(paths: &[PathBuf], finder: &mut Finder) -> (Vec<Shader>, Vec<String>) {
     let (mut found, mut failures, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut resolver = Resolver::default();
     let mut add = |path: &Path, named: bool| {
-        let full = resolved(path);
+        let full = resolver.resolve(path);
         let config = finder.config(Some(&full));
         if (named || !config.excluded) && seen.insert(full) {
             found.push(Shader { path: path.strip_prefix(".").unwrap_or(path).to_owned(), config });
@@ -104,10 +106,13 @@ fn check_all(shaders: &[Shader], format: Format) -> io::Result<Vec<Result<Report
     let next = AtomicUsize::new(0);
     let work = || {
         let (mut compiler, mut outcomes) = (Compiler::default(), Vec::new());
+        // The last one is left to the end of the process, which frees it faster.
+        let mut workspace = ManuallyDrop::new(Workspace::default());
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(shader) = shaders.get(index) else { return outcomes };
-            outcomes.push((index, check(shader, format, &mut compiler)));
+            *workspace = Workspace::default();
+            outcomes.push((index, check(shader, format, &mut workspace, &mut compiler)));
         }
     };
     let threads = if shaders.len() > 1 { thread::available_parallelism()?.get().min(shaders.len()) } else { 1 };
@@ -123,12 +128,16 @@ fn check_all(shaders: &[Shader], format: Format) -> io::Result<Vec<Result<Report
     Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
 }
 
-fn check(Shader { path, config }: &Shader, format: Format, compiler: &mut Compiler) -> Result<Report, String> {
+fn check(
+    Shader { path, config }: &Shader,
+    format: Format,
+    workspace: &mut Workspace,
+    compiler: &mut Compiler,
+) -> Result<Report, String> {
     let mut report = Report::new(format);
     match read(path).map_err(|unreadable| unreadable.to_string())? {
         Contents::Refused(text, problem) => report.add_problems(&File::new(path, &text), &[problem]),
         Contents::Text(text) => {
-            let mut workspace = Workspace::default();
             let source = workspace.add(text, config.options.clone());
             let analysis = workspace.analyze(source);
             let refusals = naga_job(analysis, config).map(|job| compiler.check(&job)).transpose();

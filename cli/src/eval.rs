@@ -7,7 +7,7 @@ use clap::Args;
 use shaderd_analysis::Workspace;
 use shaderd_project::{Contents, Finder, read};
 
-use crate::arguments::{SettingsArguments, resolved, shortened};
+use crate::arguments::{Resolver, SettingsArguments, shortened};
 use crate::report::{File, Format, Report};
 use crate::{Status, fail, print, tell};
 
@@ -29,7 +29,7 @@ impl Eval {
         let path = self.file.as_deref().unwrap_or(Path::new("<expression>"));
         let settings = self.settings.settings();
         let mut finder = Finder::new(&settings, &[]);
-        let options = finder.config(Some(&resolved(path))).options;
+        let options = finder.config(Some(&Resolver::default().resolve(path))).options;
         let mut report = Report::new(Format::Human);
         for file in finder.settings_files() {
             report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);

@@ -13,7 +13,6 @@ pub struct Process(Child);
 pub struct Channel {
     jobs: ChildStdin,
     answers: BufReader<ChildStdout>,
-    broken: bool,
 }
 
 impl Process {
@@ -22,7 +21,7 @@ impl Process {
         command.arg(WORKER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn()?;
         let (jobs, answers) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Ok((Self(child), Channel { jobs, answers: BufReader::new(answers), broken: false }))
+        Ok((Self(child), Channel { jobs, answers: BufReader::new(answers) }))
     }
 }
 
@@ -37,13 +36,7 @@ impl Drop for Process {
 impl Channel {
     /// Blocks until the child has answered, or ended.
     pub fn check(&mut self, job: &Job) -> Vec<Refusal> {
-        let reason = match self.ask(job) {
-            Ok(Answer::Done(refusals)) => return refusals,
-            Ok(Answer::TooSlow) => format!("it does not finish in {} seconds", TIME_LIMIT.as_secs()),
-            Err(_) => "it runs out of memory or stack".to_owned(),
-        };
-        self.broken = true;
-        vec![Refusal::new(&job.targets, &reason, Vec::new())]
+        refusals(job, self.ask(job))
     }
 
     fn ask(&mut self, job: &Job) -> io::Result<Answer> {
@@ -61,8 +54,24 @@ pub struct Compiler(Option<(Process, Channel)>);
 impl Compiler {
     /// Fails if no child can be started.
     pub fn check(&mut self, job: &Job) -> io::Result<Vec<Refusal>> {
-        let working = self.0.take().filter(|(_, channel)| !channel.broken);
-        let (_, channel) = self.0.insert(working.map_or_else(Process::start, Ok)?);
-        Ok(channel.check(job))
+        let is_used = self.0.is_some();
+        let (process, mut channel) = self.0.take().map_or_else(Process::start, Ok)?;
+        let answer = channel.ask(job);
+        match answer {
+            Ok(Answer::Done(_)) => self.0 = Some((process, channel)),
+            // What earlier jobs left in the child's memory must not decide the verdict.
+            Err(_) if is_used => return self.check(job),
+            _ => {}
+        }
+        Ok(refusals(job, answer))
     }
+}
+
+fn refusals(job: &Job, answer: io::Result<Answer>) -> Vec<Refusal> {
+    let reason = match answer {
+        Ok(Answer::Done(refusals)) => return refusals,
+        Ok(Answer::TooSlow) => format!("it does not finish in {} seconds", TIME_LIMIT.as_secs()),
+        Err(_) => "it runs out of memory or stack".to_owned(),
+    };
+    vec![Refusal::new(&job.targets, &reason, Vec::new())]
 }

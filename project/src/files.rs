@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
+use ignore::{DirEntry, WalkBuilder};
 use shaderd_analysis::{MAX_SOURCE_BYTES, Rule};
 use shaderd_syntax::{Text, TextRange, TextSize};
 
@@ -63,15 +63,18 @@ pub fn shaders(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Unreadable
     walk.require_git(in_repository).parents(in_repository).git_global(false).ignore(false);
     walk.filter_entry(|entry| entry.file_name() != "node_modules").sort_by_file_name(Ord::cmp);
     walk.build().filter_map(move |entry| match entry {
-        Ok(entry) => is_shader(entry.path()).then(|| Ok(entry.into_path())),
+        Ok(entry) => is_shader(&entry).then(|| Ok(entry.into_path())),
         Err(error) => unreadable(error, folder).map(Err),
     })
 }
 
 /// A broken link counts, so that it is reported. A pipe does not, since reading it would block.
-fn is_shader(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "wgsl")
-        && path.metadata().ok().is_none_or(|kind| kind.is_file())
+fn is_shader(entry: &DirEntry) -> bool {
+    let is_file = || match entry.path_is_symlink() {
+        true => entry.path().metadata().ok().is_none_or(|target| target.is_file()),
+        false => entry.file_type().is_some_and(|kind| kind.is_file()),
+    };
+    entry.path().extension().is_some_and(|extension| extension == "wgsl") && is_file()
 }
 
 /// Nothing for a `.gitignore` line that does not parse, which git skips too.

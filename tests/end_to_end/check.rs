@@ -70,6 +70,24 @@ fn ignore_files_count_up_to_the_root_of_the_repository() {
     assert_check(&folder, &["repo/src"], 1, &["repo/src/a.wgsl:1:13 error"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn links_to_files_are_followed_and_links_to_folders_are_not() {
+    let folder = Folder::new(&[("a.txt", INVALID)]);
+    for (name, target) in [("broken.wgsl", "gone"), ("link.wgsl", "a.txt"), ("loop.wgsl", ".")] {
+        std::os::unix::fs::symlink(target, folder.path(name)).unwrap();
+    }
+    assert_check(&folder, &[], 2, &["link.wgsl:1:13 error"]);
+}
+
+#[test]
+fn options_win_over_the_settings_file() {
+    let shader = "override n: u32;\n@compute @workgroup_size(n) fn f() {}";
+    let folder = Folder::new(&[("a.wgsl", shader), ("shaderd.toml", "overrides.n = 0")]);
+    assert_check(&folder, &[], 1, &["a.wgsl:2:26 error"]);
+    assert_check(&folder, &["--override", "n=8u"], 0, &[]);
+}
+
 #[test]
 fn many_files_come_out_in_order() {
     let (folder, names) = (Folder::new(&[]), (100..300).map(|n| format!("{n}.wgsl")));

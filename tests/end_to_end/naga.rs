@@ -76,6 +76,20 @@ fn an_override_without_a_value_causes_no_diagnostic() {
     assert_check(&Folder::new(&[("a.wgsl", shader)]), &["--target", "spirv"], 0, &[]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_crash_of_naga_costs_one_shader() {
+    // naga keeps a bit for each location up to the highest, which is more than the limit below has room for.
+    let greedy = "@fragment fn f(@location(4294967295u) a: f32) {}";
+    let folder = Folder::new(&[("a.wgsl", greedy), ("b.wgsl", greedy), ("c.wgsl", BEYOND_NAGA)]);
+    let script = ["-c", "ulimit -v 750000 && exec \"$0\" check --format github", BINARY];
+    let output = Command::new("sh").args(script).current_dir(folder.path("")).output().unwrap();
+    let stdout = String::from_utf8(output.stdout).unwrap();
+    let [a, b, c] = stdout.lines().collect::<Vec<_>>()[..] else { panic!("{stdout}") };
+    assert!([a, b].iter().all(|line| line.ends_with("it runs out of memory or stack")), "{stdout}");
+    assert!(c.contains("`subgroups`"), "{stdout}");
+}
+
 #[test]
 fn the_child_ends_with_its_input_even_during_a_job() {
     let mut child =
