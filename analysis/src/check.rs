@@ -2,19 +2,24 @@
 
 mod access;
 mod arguments;
+mod assignments;
 mod bindings;
 mod calls;
 mod constructors;
 mod declarations;
+mod entry_points;
 mod expressions;
 mod interface;
+mod memory;
 mod mismatch;
+mod mixing;
 mod names;
 mod operators;
 mod overrides;
 mod statements;
 mod typed;
 mod types;
+mod wgpu;
 
 use shaderd_syntax::TextRange;
 pub use typed::{
@@ -26,7 +31,7 @@ use crate::finding::{Finding, Report};
 use crate::hir::{Code, ExprId};
 use crate::inputs::{Db, ItemKind};
 use crate::names::{Definition, Environment, environment};
-use crate::vocabulary::Gate;
+use crate::vocabulary::{Extension, Gate};
 use crate::{Item, Rule, Type, Value, lower};
 
 /// A declaration's signature, which is all that other declarations see of it.
@@ -109,18 +114,21 @@ impl<'db> Checker<'db> {
 
     /// Reports a use of `what` that the module has not enabled.
     fn require(&mut self, gate: Option<Gate>, what: impl std::fmt::Display, range: TextRange) {
-        match gate.filter(|&gate| !self.environment.allows(gate)) {
-            Some(Gate::Enable(extension)) => {
-                let finding = self.report.add(Rule::Extension, range, format!("`{what}` needs `enable {extension};`"));
-                finding.lacks = Some(extension);
-                finding.naga_accepts = extension == crate::vocabulary::Extension::Subgroups;
+        let Some(gate) = gate.filter(|&gate| !self.environment.allows(gate)) else { return };
+        let (gate, message) = match gate {
+            Gate::Enable(extension) if !gate.is_wgpu() || self.environment.allows(Gate::Wgpu) => {
+                (gate, format!("`{what}` needs `enable {extension};`"))
             }
-            Some(Gate::Wgpu) => {
-                let message = format!("`{what}` is an extension of wgpu, which only the `wgpu` profile has");
-                self.report.add(Rule::Extension, range, message);
-            }
-            None => {}
-        }
+            _ => (Gate::Wgpu, format!("`{what}` is an extension of wgpu, which only the `wgpu` profile has")),
+        };
+        let finding = self.report.add(Rule::Extension, range, message);
+        finding.lacks = Some(gate);
+        match gate {
+            Gate::Wgpu => finding.note("if this shader is for wgpu, set `profile = \"wgpu\"` in `shaderd.toml`"),
+            Gate::Enable(Extension::Subgroups) => finding.naga_accepts(),
+            Gate::Enable(Extension::PrimitiveIndex) => finding.accepted_by("wgpu before version 29"),
+            Gate::Enable(_) => finding,
+        };
     }
 
     fn evaluates(&self, phase: Phase) -> bool {
@@ -161,7 +169,12 @@ impl<'db> Checker<'db> {
         }
         typed.converted = ty.scalar();
         let converted = typed.constant().filter(|_| ty.scalar().is_some()).map(|constant| eval::convert(constant, ty));
+        let is_rounded_up =
+            matches!(converted, Some(Err(_))) && typed.value.as_ref().is_some_and(|it| eval::rounds_into(ty, it));
         let value = converted.and_then(|outcome| self.evaluated(outcome, Rule::ConstantError, phase, self.range(id)));
+        if is_rounded_up && self.evaluates(phase) {
+            self.report.last().note(eval::LARGEST_F32).naga_accepts();
+        }
         Operand { id, ty, phase, value }
     }
 }

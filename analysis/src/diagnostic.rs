@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use shaderd_syntax::{Chunk, Edit, Fix, SyntaxErrorKind, SyntaxKind, TextRange, TextSize};
 
 use crate::finding::Finding;
-use crate::vocabulary::Extension;
+use crate::vocabulary::{Extension, Gate};
 use crate::{Analysis, MAX_SOURCE_BYTES, Profile, Rule, Source, validate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,11 +58,10 @@ impl Analysis<'_> {
                 finding.rule != Rule::UnresolvedName || !lost.contains(&self.text()[self.locate(finding.span).range])
             });
         }
-        findings.sort_by_cached_key(|finding| self.locate(finding.span).range.start());
+        findings.sort_by_cached_key(|it| (self.locate(it.span).range.start(), it.accepted_by.is_some()));
         let (mut lacking, mut reported) = (FxHashSet::default(), FxHashSet::default());
         findings.retain(|finding| {
-            finding.lacks.is_none_or(|extension| lacking.insert(extension))
-                && reported.insert((finding.rule, finding.span))
+            finding.lacks.is_none_or(|gate| lacking.insert(gate)) && reported.insert((finding.rule, finding.span))
         });
         diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, options.profile)));
         diagnostics
@@ -100,15 +99,19 @@ impl Analysis<'_> {
     }
 
     fn present(self, finding: Finding, profile: Profile) -> Diagnostic {
-        let Finding { rule, severity, span, message, related, fix, lacks, naga_accepts } = finding;
-        let fix =
-            fix.map(|fix| fix.shifted(self.start_of(span.item))).or(lacks.map(|extension| self.enabling(extension)));
+        let Finding { rule, severity, span, message, related, fix, lacks, accepted_by } = finding;
+        let accepted_by = accepted_by.filter(|_| profile == Profile::Wgpu && severity == Severity::Error);
+        let fix = match lacks {
+            // A naga that does without the directive refuses it.
+            Some(Gate::Enable(extension)) if accepted_by.is_none() => Some(self.enabling(extension)),
+            _ => fix.map(|fix| fix.shifted(self.start_of(span.item))),
+        };
         let related =
             related.into_iter().map(|(span, message)| Related { location: self.locate(span), message }).collect();
         let mut diagnostic = Diagnostic { rule, severity, message, location: self.locate(span), related, fix };
-        if naga_accepts && profile == Profile::Wgpu && severity == Severity::Error {
+        if let Some(compiler) = accepted_by {
             (diagnostic.rule, diagnostic.severity) = (Rule::Portability, Rule::Portability.severity());
-            diagnostic.message += "\nwgpu accepts this, but browsers do not";
+            diagnostic.message += &format!("\n{compiler} accepts this, but browsers do not");
         }
         diagnostic
     }

@@ -2,7 +2,7 @@
 
 use shaderd_syntax::{Fix, TextRange};
 
-use crate::vocabulary::Extension;
+use crate::vocabulary::Gate;
 use crate::{Item, Rule, Severity};
 
 /// A range relative to the start of an item.
@@ -21,16 +21,16 @@ pub(crate) struct Finding {
     pub related: Vec<(Span, String)>,
     /// Relative to the item of `span`.
     pub fix: Option<Fix>,
-    /// The extension whose `enable` would repair it.
-    pub lacks: Option<Extension>,
-    /// Whether naga lets this pass, which makes it a warning under the `wgpu` profile.
-    pub naga_accepts: bool,
+    /// The `enable` or the profile that would repair it. A module reports each only once.
+    pub lacks: Option<Gate>,
+    /// The compiler that lets this pass, which makes it a warning under the `wgpu` profile.
+    pub accepted_by: Option<&'static str>,
 }
 
 impl Finding {
     pub fn new(rule: Rule, span: Span, message: impl Into<String>) -> Self {
         let (severity, message) = (rule.severity(), message.into());
-        Self { rule, severity, span, message, related: Vec::new(), fix: None, lacks: None, naga_accepts: false }
+        Self { rule, severity, span, message, related: Vec::new(), fix: None, lacks: None, accepted_by: None }
     }
 
     /// Adds a line below the message.
@@ -41,6 +41,12 @@ impl Finding {
 
     pub fn related(&mut self, span: Span, message: impl Into<String>) -> &mut Self {
         self.related.push((span, message.into()));
+        self
+    }
+
+    /// Points to the declaration of what it is about.
+    pub fn declared(&mut self, span: Option<Span>) -> &mut Self {
+        self.related.extend(span.map(|span| (span, "declared here".into())));
         self
     }
 
@@ -64,7 +70,17 @@ impl Finding {
     }
 
     pub fn naga_accepts(&mut self) -> &mut Self {
-        self.naga_accepts = true;
+        self.naga_accepts_if(true)
+    }
+
+    pub fn naga_accepts_if(&mut self, accepts: bool) -> &mut Self {
+        self.accepted_by = accepts.then_some("wgpu");
+        self
+    }
+
+    /// For what only some versions or users of naga let pass.
+    pub fn accepted_by(&mut self, compiler: &'static str) -> &mut Self {
+        self.accepted_by = Some(compiler);
         self
     }
 }
@@ -87,6 +103,11 @@ impl Report {
 
     pub fn add_at(&mut self, rule: Rule, span: Span, message: impl Into<String>) -> &mut Finding {
         self.findings.push_mut(Finding::new(rule, span, message))
+    }
+
+    /// The finding that has just been added.
+    pub fn last(&mut self) -> &mut Finding {
+        self.findings.last_mut().expect("a finding has been added")
     }
 
     /// The findings, without those that may only follow from a syntax error.

@@ -16,7 +16,7 @@ use crate::finding::Report;
 use crate::hir::{Body, Code, Declaration, ExprId, GlobalId, Head, LocalId};
 use crate::inputs::{Db, ItemKind, Part};
 use crate::names::Resolver;
-use crate::words::listed;
+use crate::words::{listed, standard};
 use crate::{Item, Rule, Word};
 
 #[salsa::tracked]
@@ -102,11 +102,10 @@ impl<'db> Lowerer<'db> {
     fn word<W: Word>(&mut self, rule: Rule, text: &str, range: TextRange) -> Option<W> {
         let found = W::from_word(text);
         if found.is_none() {
-            let words = || W::ALL.iter().map(|word| word.word());
-            let suggestion = closest(text, words());
+            let suggestion = closest(text, W::ALL.iter().map(|word| word.word()));
             let finding = self.report.add(rule, range, format!("unknown {} `{text}`", W::NOUN)).suggest(suggestion);
             if suggestion.is_none() {
-                finding.note(format!("expected {}", listed(words(), "or")));
+                finding.note(format!("expected {}", listed(standard(W::ALL).map(W::word), "or")));
             }
         }
         found

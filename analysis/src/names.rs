@@ -119,6 +119,10 @@ pub fn environment(db: &dyn Db, module: Module) -> Environment {
     if environment.extensions.contains(&Extension::SubgroupSizeControl) {
         environment.extensions.push(Extension::Subgroups);
     }
+    match environment.profile {
+        Profile::Wgpu => environment.extensions.extend(Extension::IMPLICIT_IN_WGPU),
+        Profile::WebGpu => environment.extensions.retain(|&extension| !Gate::Enable(extension).is_wgpu()),
+    }
     environment.extensions.sort();
     environment.extensions.dedup();
     environment

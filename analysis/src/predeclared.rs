@@ -1,11 +1,13 @@
 //! The names that every module starts with: types, type generators, enumerants and builtin functions.
 
+mod wgpu;
+
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::builtins::Builtin;
-use crate::types::{Access, AddressSpace, Dimension, Scalar, TexelFormat, Texture, TextureClass, Type};
+use crate::types::{Access, AddressSpace, Count, Dimension, Scalar, TexelFormat, Texture, TextureClass, Tracing, Type};
 use crate::vocabulary::{Extension, Gate};
 use crate::{Name, Word};
 
@@ -24,6 +26,8 @@ pub enum Meaning {
     Generator(Generator),
     Function(Builtin),
     Enumerant(Enumerant),
+    /// A constant `u32`.
+    Constant(u32),
 }
 
 /// A name that makes a type out of a template list.
@@ -38,6 +42,46 @@ pub enum Generator {
     Sampled(Dimension),
     Multisampled,
     Storage(Dimension),
+    BindingArray,
+    AccelerationStructure,
+    RayQuery,
+    Cooperative(u8),
+}
+
+impl Generator {
+    /// The generator of a vector or matrix type.
+    pub fn of(ty: Type) -> Option<Self> {
+        match ty {
+            Type::Vector(size, _) => Some(Self::Vector(size)),
+            Type::Matrix { columns, rows, .. } => Some(Self::Matrix { columns, rows }),
+            _ => None,
+        }
+    }
+
+    /// The type that its name alone stands for.
+    pub fn bare(self) -> Option<Type> {
+        match self {
+            Self::Buffer => Some(Type::Buffer(Count::Runtime)),
+            Self::AccelerationStructure => Some(Type::Tracing(Tracing::Scene { vertex_return: false })),
+            Self::RayQuery => Some(Type::Tracing(Tracing::Query { vertex_return: false })),
+            _ => None,
+        }
+    }
+
+    /// What its template list might hold.
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::Vector(_) | Self::Matrix { .. } | Self::Sampled(_) | Self::Multisampled => "f32",
+            Self::Array => "f32, 4",
+            Self::Atomic => "u32",
+            Self::Buffer => "256",
+            Self::Pointer => "function, f32",
+            Self::Storage(_) => "rgba8unorm, write",
+            Self::BindingArray => "texture_2d<f32>, 16",
+            Self::AccelerationStructure | Self::RayQuery => "vertex_return",
+            Self::Cooperative(_) => "f32, A",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,13 +89,15 @@ pub enum Enumerant {
     Space(AddressSpace),
     Access(Access),
     Format(TexelFormat),
+    VertexReturn,
 }
 
 static TABLE: LazyLock<FxHashMap<Name, Predeclared>> = LazyLock::new(|| {
-    let mut table = Table(FxHashMap::with_capacity_and_hasher(320, Default::default()));
+    let mut table = Table(FxHashMap::with_capacity_and_hasher(400, Default::default()));
     table.numbers();
     table.textures();
     table.others();
+    table.wgpu();
     table.0
 });
 
@@ -69,7 +115,9 @@ impl Scalar {
     pub fn gate(self) -> Option<Gate> {
         match self {
             Self::F16 => Some(Gate::Enable(Extension::F16)),
-            Self::I16 | Self::U16 | Self::I64 | Self::U64 | Self::F64 => Some(Gate::Wgpu),
+            Self::F64 => Some(Gate::Enable(Extension::F64)),
+            Self::I16 | Self::U16 => Some(Gate::Enable(Extension::Int16)),
+            Self::I64 | Self::U64 => Some(Gate::Wgpu),
             _ => None,
         }
     }
@@ -81,6 +129,10 @@ impl Table {
     fn add(&mut self, name: impl Into<Name>, meaning: Meaning, gate: Option<Gate>, description: &'static str) {
         let name = name.into();
         self.0.insert(name.clone(), Predeclared { name, meaning, gate, description });
+    }
+
+    fn word(&mut self, word: impl Word, meaning: Meaning) {
+        self.add(Name::new_static(word.word()), meaning, word.gate(), word.description());
     }
 
     fn ty(&mut self, ty: Type, description: &'static str) {
@@ -163,32 +215,24 @@ impl Table {
     }
 
     fn others(&mut self) {
-        let description =
-            "`array<T, N>` holds `N` elements. `array<T>` takes its length from the storage buffer bound to it.";
-        self.generator("array", Generator::Array, description);
-        self.generator(
-            "atomic",
-            Generator::Atomic,
-            "An integer that invocations share safely, through the atomic functions.",
-        );
-        self.generator(
-            "buffer",
-            Generator::Buffer,
-            "Untyped bytes, which `bufferView` reads as any host-shareable type.",
-        );
-        self.generator(
-            "ptr",
-            Generator::Pointer,
-            "`ptr<space, T>` points to a `T` in a variable. `&` makes one, `*` follows it.",
-        );
-        for &space in AddressSpace::ALL.iter().filter(|&&space| space != AddressSpace::Handle) {
-            self.add(space.word(), Meaning::Enumerant(Enumerant::Space(space)), None, space.description());
+        use Generator::*;
+        for (name, generator, description) in [
+            ("array", Array, "`array<T, N>` holds `N` elements. `array<T>` fills the storage buffer bound to it."),
+            ("atomic", Atomic, "An integer that invocations share safely, through the atomic functions."),
+            ("buffer", Buffer, "Untyped bytes, which `bufferView` reads as any host-shareable type."),
+            ("ptr", Pointer, "`ptr<space, T>` points to a `T` in a variable. `&` makes one, `*` follows it."),
+        ] {
+            self.generator(name, generator, description);
         }
-        for &access in Access::ALL {
-            self.add(access.word(), Meaning::Enumerant(Enumerant::Access(access)), None, access.description());
+        for &space in AddressSpace::ALL.iter().filter(|&&space| space != AddressSpace::Handle) {
+            self.word(space, Meaning::Enumerant(Enumerant::Space(space)));
+        }
+        // The name of wgpu's access mode is taken by the type.
+        for &access in Access::ALL.iter().filter(|&&access| access != Access::Atomic) {
+            self.word(access, Meaning::Enumerant(Enumerant::Access(access)));
         }
         for &builtin in Builtin::ALL {
-            self.add(builtin.word(), Meaning::Function(builtin), builtin.family().gate, builtin.description());
+            self.word(builtin, Meaning::Function(builtin));
         }
     }
 }

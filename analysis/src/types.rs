@@ -6,6 +6,7 @@ mod display;
 mod memory;
 mod scalar;
 mod texture;
+mod wgpu;
 
 pub use composite::{ArrayType, Count, Interface, Member, Origin, StructType};
 pub(crate) use display::Component;
@@ -13,6 +14,7 @@ use internment::Intern;
 pub use memory::{Access, AddressSpace, Layout, PointerType};
 pub use scalar::{Scalar, ScalarSet};
 pub use texture::{Dimension, TexelFormat, Texture, TextureClass};
+pub use wgpu::{CooperativeMatrix, CooperativeRole, Tracing};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -36,6 +38,10 @@ pub enum Type {
     Sampler {
         comparison: bool,
     },
+    /// Many resources behind one binding.
+    BindingArray(Intern<ArrayType>),
+    Cooperative(CooperativeMatrix),
+    Tracing(Tracing),
 }
 
 bitflags::bitflags! {
@@ -54,8 +60,10 @@ bitflags::bitflags! {
         const POINTER = 1 << 8;
         const HANDLE = 1 << 9;
         const UNKNOWN = 1 << 10;
+        /// A `binding_array`.
+        const BINDINGS = 1 << 11;
 
-        const NOT_PLAIN = Self::BUFFER.bits() | Self::POINTER.bits() | Self::HANDLE.bits();
+        const NOT_PLAIN = Self::BUFFER.bits() | Self::POINTER.bits() | Self::HANDLE.bits() | Self::BINDINGS.bits();
         const LATE_SIZE = Self::RUNTIME_SIZE.bits() | Self::OVERRIDE_SIZE.bits();
     }
 }
@@ -154,7 +162,7 @@ impl Type {
         match self {
             Self::Vector(size, scalar) => Some((Self::Scalar(scalar), Count::Fixed(size.into()))),
             Self::Matrix { columns, rows, scalar } => Some((Self::Vector(rows, scalar), Count::Fixed(columns.into()))),
-            Self::Array(array) => Some((array.element, array.count)),
+            Self::Array(array) | Self::BindingArray(array) => Some((array.element, array.count)),
             _ => None,
         }
     }
@@ -174,11 +182,12 @@ impl Type {
             Self::Scalar(_) | Self::Vector(..) | Self::Matrix { .. } => Contents::empty(),
             Self::Atomic(1, _) => Contents::ATOMIC,
             Self::Atomic(..) => Contents::ATOMIC | Contents::VECTOR_ATOMIC,
-            Self::Array(array) => array.contents,
+            Self::Array(array) | Self::BindingArray(array) => array.contents,
             Self::Struct(structure) => structure.contents,
             Self::Buffer(size) => Contents::BUFFER | size.contents(),
             Self::Pointer(_) => Contents::POINTER,
-            Self::Texture(_) | Self::Sampler { .. } => Contents::HANDLE,
+            Self::Texture(_) | Self::Sampler { .. } | Self::Tracing(Tracing::Scene { .. }) => Contents::HANDLE,
+            Self::Cooperative(_) | Self::Tracing(_) => Contents::empty(),
         }
     }
 
@@ -193,7 +202,7 @@ impl Type {
 
     /// Whether a parameter or a `let` can have this type.
     pub fn is_passable(self) -> bool {
-        self.is_constructible() || self.holds(Contents::POINTER | Contents::HANDLE)
+        self.is_constructible() || (self.holds(Contents::POINTER | Contents::HANDLE) && !self.holds(Contents::BINDINGS))
     }
 
     /// How many composites are nested, this one included.

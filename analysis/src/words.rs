@@ -1,5 +1,7 @@
 //! Closed sets of words, such as address spaces or attribute names, each with a description for the editor.
 
+use crate::vocabulary::Gate;
+
 /// An enum whose variants are spelled in WGSL source.
 pub trait Word: Copy + 'static {
     const ALL: &'static [Self];
@@ -10,11 +12,15 @@ pub trait Word: Copy + 'static {
     /// One line of Markdown.
     fn description(self) -> &'static str;
     fn from_word(word: &str) -> Option<Self>;
+    /// What a module needs before it can use this word.
+    fn gate(self) -> Option<Gate>;
 }
 
-/// Declares a [`Word`] enum. The doc comment of a variant is its description.
+/// Declares a [`Word`] enum. The doc comment of a variant is its description, and `if` gives its gate.
 macro_rules! words {
-    ($(#[$meta:meta])* $name:ident, $noun:literal { $($(#[doc = $doc:literal])+ $variant:ident = $word:literal,)* }) => {
+    ($(#[$meta:meta])* $name:ident, $noun:literal {
+        $($(#[doc = $doc:literal])+ $variant:ident = $word:literal $(if $gate:expr)?,)*
+    }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum $name {
@@ -43,6 +49,12 @@ macro_rules! words {
                     _ => None,
                 }
             }
+
+            fn gate(self) -> Option<$crate::vocabulary::Gate> {
+                match self {
+                    $(Self::$variant => None $(.or($gate.into()))?,)*
+                }
+            }
         }
 
         impl std::fmt::Display for $name {
@@ -54,6 +66,13 @@ macro_rules! words {
 }
 
 pub(crate) use words;
+
+/// Those of `words` that WGSL itself has, or all of them if it has none.
+pub(crate) fn standard<W: Word>(words: &[W]) -> impl Iterator<Item = W> + Clone {
+    let is_standard = |word: &W| !word.gate().is_some_and(Gate::is_wgpu);
+    let has_none = !words.iter().any(is_standard);
+    words.iter().copied().filter(move |word| has_none || is_standard(word))
+}
 
 /// "`a`, `b` or `c`", with `conjunction` before the last.
 pub(crate) fn listed(items: impl IntoIterator<Item = impl std::fmt::Display>, conjunction: &str) -> String {

@@ -102,6 +102,8 @@ kinds! {
     #[regex(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-][0-9]+)?[0-9a-zA-Z_]*", priority = 3)]
     #[regex(r"0[xX][0-9a-fA-F]*(\.[0-9a-fA-F]*)?([pP][+-][0-9]+)?[0-9a-zA-Z_]*", priority = 9)]
     Number,
+    /// Only the format of wgpu's `debugPrintf` can be one. If it is not closed, it ends with its line.
+    #[regex(r#""([^"\\\r\n]|\\[^\r\n])*["\\]?"#, allow_greedy = true)] Quoted,
     /// A character that WGSL has no use for.
     Unknown,
     #[regex(r"[ \t-\r\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]+")] Whitespace,

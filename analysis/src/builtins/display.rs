@@ -84,6 +84,8 @@ impl Bindings {
             Pattern::RuntimeArrayPointer => "ptr<AS, array<E>, AM>".into(),
             Pattern::BufferPointer => "ptr<AS, buffer, AM>".into(),
             Pattern::WorkgroupPointer => "ptr<workgroup, T>".into(),
+            Pattern::Cooperative => format!("coop_matNxN<{t}, R>"),
+            Pattern::Wgpu(special) => special.spell(),
             Pattern::Pointee => "T".into(),
             Pattern::View => "ptr<AS, T, AM>".into(),
             Pattern::Frexp => "{ fract, exp }".into(),
@@ -118,6 +120,7 @@ fn texture(class: Class, dimension: Dimension, channel: &str) -> String {
         Class::DepthMultisampled => format!("texture_depth_multisampled_{dimension}"),
         Class::External => "texture_external".into(),
         Class::Storage => format!("texture_storage_{dimension}<F, AM>"),
+        Class::Atomic => format!("texture_storage_{dimension}<F, atomic>"),
         Class::Readable => format!("texture_storage_{dimension}<F, read | read_write>"),
         Class::Writable => format!("texture_storage_{dimension}<F, write | read_write>"),
     }

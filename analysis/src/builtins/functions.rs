@@ -2,12 +2,12 @@
 
 use super::pattern::overloads;
 use super::pattern::shorthand::*;
-use super::{Family, textures};
+use super::{Family, textures, wgpu};
 use crate::words::words;
 
 macro_rules! builtins {
     ($($(#[doc = $doc:literal])+ $variant:ident = $word:literal, $family:ident, $overloads:expr,)*) => {
-        words! { Builtin, "builtin function" { $($(#[doc = $doc])+ $variant = $word,)* } }
+        words! { Builtin, "builtin function" { $($(#[doc = $doc])+ $variant = $word if Family::$family.gate,)* } }
 
         impl Builtin {
             pub fn family(self) -> &'static Family {
@@ -34,6 +34,7 @@ const ON_FLOATS: &[Overload] = overloads! { [FLOAT](x: EACH_T) -> EACH_T; };
 const ON_BITS: &[Overload] = overloads! { [CONCRETE_INTEGER](x: EACH_T) -> EACH_T; };
 const SLOPE: &[Overload] = overloads! { [ONLY_F32](x: EACH_T) -> EACH_T; };
 const READ_MODIFY_WRITE: &[Overload] = overloads! { (atomic: AtomicPointer(1), value: T) -> T; };
+const ON_ATOMIC_INTEGERS: &[Overload] = overloads! { [INTEGER](atomic: AtomicPointer(1), value: T) -> T; };
 const ACROSS: &[Overload] = overloads! { [CONCRETE_NUMERIC](value: EACH_T) -> EACH_T; };
 
 builtins! {
@@ -51,6 +52,7 @@ builtins! {
     Bitcast = "bitcast", CONST, overloads! {
         [ONLY_U32](value: each(Is(Scalar::AbstractInt))) -> EACH_T;
         [BITS_32, BITS_32](value: each(Element::U)) -> EACH_T;
+        [ScalarSet::of(&[Scalar::F16])](value: EACH_T) -> EACH_T;
         [BITS_16, BITS_16](value: each(Element::U)) -> EACH_T;
         [BITS_64, BITS_64](value: each(Element::U)) -> EACH_T;
         [BITS_32](value: VEC2H) -> T;
@@ -302,20 +304,20 @@ builtins! {
     /// Subtracts `value` from an atomic, and returns what it held before.
     AtomicSub = "atomicSub", ATOMIC, READ_MODIFY_WRITE,
     /// Raises an atomic to at least `value`, and returns what it held before.
-    AtomicMax = "atomicMax", ATOMIC, READ_MODIFY_WRITE,
+    AtomicMax = "atomicMax", ATOMIC, ON_ATOMIC_INTEGERS,
     /// Lowers an atomic to at most `value`, and returns what it held before.
-    AtomicMin = "atomicMin", ATOMIC, READ_MODIFY_WRITE,
+    AtomicMin = "atomicMin", ATOMIC, ON_ATOMIC_INTEGERS,
     /// Clears the bits of an atomic that `value` lacks, and returns what it held before.
-    AtomicAnd = "atomicAnd", ATOMIC, READ_MODIFY_WRITE,
+    AtomicAnd = "atomicAnd", ATOMIC, ON_ATOMIC_INTEGERS,
     /// Sets the bits of an atomic that `value` has, and returns what it held before.
-    AtomicOr = "atomicOr", ATOMIC, READ_MODIFY_WRITE,
+    AtomicOr = "atomicOr", ATOMIC, ON_ATOMIC_INTEGERS,
     /// Flips the bits of an atomic that `value` has, and returns what it held before.
-    AtomicXor = "atomicXor", ATOMIC, READ_MODIFY_WRITE,
+    AtomicXor = "atomicXor", ATOMIC, ON_ATOMIC_INTEGERS,
     /// Writes `value` to an atomic, and returns what it held before.
     AtomicExchange = "atomicExchange", ATOMIC, READ_MODIFY_WRITE,
     /// Writes `value` if the atomic holds `expected`, and returns `old_value` and `exchanged`. It may fail by chance.
     AtomicCompareExchangeWeak = "atomicCompareExchangeWeak", ATOMIC, overloads! {
-        (atomic: AtomicPointer(1), expected: T, value: T) -> ExchangeResult;
+        [INTEGER](atomic: AtomicPointer(1), expected: T, value: T) -> ExchangeResult;
     },
     /// Raises a 64-bit atomic to at least `value`.
     AtomicStoreMax = "atomicStoreMax", VECTOR_ATOMIC, overloads! { (atomic: AtomicPointer(2), value: VEC2U); },
@@ -393,4 +395,72 @@ builtins! {
     QuadSwapY = "quadSwapY", SUBGROUP, ACROSS,
     /// The `value` of the invocation opposite this one in the 2×2 quad.
     QuadSwapDiagonal = "quadSwapDiagonal", SUBGROUP, ACROSS,
+
+    // What wgpu adds.
+    /// Waits for the whole subgroup, and makes its writes visible within it.
+    SubgroupBarrier = "subgroupBarrier", SUBGROUP_BARRIER, overloads! { (); },
+    /// Prints a format string, and the values after it, through the Vulkan validation layers.
+    DebugPrintf = "debugPrintf", PRINT, wgpu::PRINT,
+    /// Adds `value` to a texel, atomically.
+    TextureAtomicAdd = "textureAtomicAdd", WGPU_WRITE, wgpu::TEXTURE_ATOMIC,
+    /// Raises a texel to at least `value`, atomically.
+    TextureAtomicMax = "textureAtomicMax", WGPU_WRITE, wgpu::TEXTURE_ATOMIC_64,
+    /// Lowers a texel to at most `value`, atomically.
+    TextureAtomicMin = "textureAtomicMin", WGPU_WRITE, wgpu::TEXTURE_ATOMIC_64,
+    /// Clears the bits of a texel that `value` lacks, atomically.
+    TextureAtomicAnd = "textureAtomicAnd", WGPU_WRITE, wgpu::TEXTURE_ATOMIC,
+    /// Sets the bits of a texel that `value` has, atomically.
+    TextureAtomicOr = "textureAtomicOr", WGPU_WRITE, wgpu::TEXTURE_ATOMIC,
+    /// Flips the bits of a texel that `value` has, atomically.
+    TextureAtomicXor = "textureAtomicXor", WGPU_WRITE, wgpu::TEXTURE_ATOMIC,
+    /// Starts a query for `ray` against `scene`.
+    RayQueryInitialize = "rayQueryInitialize", RAY_QUERY, wgpu::INITIALIZE,
+    /// Traces on. True if it has stopped at a candidate that the shader has to judge.
+    RayQueryProceed = "rayQueryProceed", RAY_QUERY, wgpu::PROCEED,
+    /// Makes the candidate triangle a hit.
+    RayQueryConfirmIntersection = "rayQueryConfirmIntersection", RAY_QUERY, wgpu::ON_QUERY,
+    /// Makes a hit in the candidate bounding box, at `t` along the ray.
+    RayQueryGenerateIntersection = "rayQueryGenerateIntersection", RAY_QUERY, wgpu::GENERATE,
+    /// Ends the query with the hit that it has.
+    RayQueryTerminate = "rayQueryTerminate", RAY_QUERY, wgpu::ON_QUERY,
+    /// The nearest hit so far.
+    RayQueryGetCommittedIntersection = "rayQueryGetCommittedIntersection", RAY_QUERY, wgpu::INTERSECTION,
+    /// The possible hit at which the query has stopped.
+    RayQueryGetCandidateIntersection = "rayQueryGetCandidateIntersection", RAY_QUERY, wgpu::INTERSECTION,
+    /// The corners of the nearest triangle hit so far, in object space.
+    GetCommittedHitVertexPositions = "getCommittedHitVertexPositions", VERTEX_RETURN, wgpu::CORNERS,
+    /// The corners of the candidate triangle, in object space.
+    GetCandidateHitVertexPositions = "getCandidateHitVertexPositions", VERTEX_RETURN, wgpu::CORNERS,
+    /// Traces `ray` against `scene`, and runs its hit or miss shaders with `payload`.
+    TraceRay = "traceRay", TRACE, wgpu::TRACE,
+    /// Traces `ray`, and records the outcome without shading it.
+    HitObjectTraceRay = "hitObjectTraceRay", HIT_OBJECT, wgpu::TRACE_INTO,
+    /// Records that `ray` has hit nothing.
+    HitObjectRecordMiss = "hitObjectRecordMiss", HIT_OBJECT, wgpu::RECORD_MISS,
+    /// Records a ray query's nearest hit.
+    HitObjectRecordFromQuery = "hitObjectRecordFromQuery", HIT_OBJECT, wgpu::RECORD_QUERY,
+    /// Records that there is nothing to shade.
+    HitObjectRecordEmpty = "hitObjectRecordEmpty", HIT_OBJECT, wgpu::ON_HIT,
+    /// Runs the closest-hit or miss shader for what is recorded.
+    HitObjectExecuteShader = "hitObjectExecuteShader", HIT_OBJECT, wgpu::EXECUTE,
+    /// Whether nothing is recorded.
+    HitObjectIsEmpty = "hitObjectIsEmpty", HIT_OBJECT, wgpu::TEST_HIT,
+    /// Whether a hit is recorded.
+    HitObjectIsHit = "hitObjectIsHit", HIT_OBJECT, wgpu::TEST_HIT,
+    /// Whether a miss is recorded.
+    HitObjectIsMiss = "hitObjectIsMiss", HIT_OBJECT, wgpu::TEST_HIT,
+    /// The hit that is recorded.
+    HitObjectGetIntersection = "hitObjectGetIntersection", HIT_OBJECT, wgpu::RECORDED,
+    /// Lets the device regroup invocations, by their hits and by the low `bits` of `hint`.
+    ReorderThread = "reorderThread", REORDER, wgpu::REORDER,
+    /// Reads the matrix in the template list from memory, column by column.
+    CoopLoad = "coopLoad", COOPERATIVE, wgpu::LOAD,
+    /// Reads the matrix in the template list from memory, row by row.
+    CoopLoadT = "coopLoadT", COOPERATIVE, wgpu::LOAD,
+    /// Writes a cooperative matrix to memory, column by column.
+    CoopStore = "coopStore", COOPERATIVE, wgpu::STORE,
+    /// Writes a cooperative matrix to memory, row by row.
+    CoopStoreT = "coopStoreT", COOPERATIVE, wgpu::STORE,
+    /// `a * b + c`, computed by the whole subgroup.
+    CoopMultiplyAdd = "coopMultiplyAdd", COOPERATIVE, wgpu::MULTIPLY_ADD,
 }

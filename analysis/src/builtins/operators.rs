@@ -1,7 +1,9 @@
 //! The overloads of operators and of value constructors.
 
+use super::Call;
 use super::pattern::overloads;
 use super::pattern::shorthand::*;
+use crate::Type;
 use crate::hir::{BinaryOp, UnaryOp};
 use crate::predeclared::Generator;
 
@@ -31,16 +33,25 @@ macro_rules! arithmetic {
 }
 
 impl BinaryOp {
+    pub(crate) fn accepts(self, left: Type, right: Type) -> bool {
+        Call { arguments: &[left, right], explicit: None, all_const: false }.resolve(self.overloads()).is_some()
+    }
+
     pub fn overloads(self) -> &'static [Overload] {
         use BinaryOp::*;
         match self {
-            Add | Subtract => arithmetic! { [FLOAT](left: mat(C, R), right: mat(C, R)) -> mat(C, R); },
+            Add | Subtract => arithmetic! {
+                [FLOAT](left: mat(C, R), right: mat(C, R)) -> mat(C, R);
+                (left: Cooperative, right: Cooperative) -> Cooperative;
+            },
             Multiply => arithmetic! {
                 [FLOAT](left: mat(C, R), right: Sized(C, Element::T)) -> Sized(R, Element::T);
                 [FLOAT](left: Sized(R, Element::T), right: mat(C, R)) -> Sized(C, Element::T);
                 [FLOAT](left: mat(K, R), right: mat(C, K)) -> mat(C, R);
                 [FLOAT](left: mat(C, R), right: T) -> mat(C, R);
                 [FLOAT](left: T, right: mat(C, R)) -> mat(C, R);
+                (left: Cooperative, right: T) -> Cooperative;
+                (left: T, right: Cooperative) -> Cooperative;
             },
             Divide | Remainder => arithmetic! {},
             Equal | NotEqual => overloads! { (left: EACH_T, right: EACH_T) -> EACH_BOOL; },

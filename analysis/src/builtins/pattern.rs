@@ -1,5 +1,6 @@
 //! The language that the overload tables are written in.
 
+use super::Special;
 use crate::types::{Dimension, Scalar, ScalarSet};
 
 #[derive(Debug)]
@@ -50,6 +51,9 @@ pub enum Pattern {
     Frexp,
     Modf,
     ExchangeResult,
+    /// A cooperative matrix of `T`, the same one throughout the call.
+    Cooperative,
+    Wgpu(Special),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +88,7 @@ pub enum Class {
     Storage,
     Readable,
     Writable,
+    Atomic,
 }
 
 impl Overload {

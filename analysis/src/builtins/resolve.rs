@@ -134,6 +134,10 @@ impl Bindings {
                     && self.fit_element(Element::T, texture.channel())
             }
             (Pattern::Sampler { comparison }, _) => ty == Type::Sampler { comparison },
+            (Pattern::Wgpu(special), _) => special.fits(ty),
+            (Pattern::Cooperative, Type::Cooperative(matrix)) => {
+                *self.explicit.get_or_insert(ty) == ty && self.fit_element(Element::T, matrix.scalar)
+            }
             (_, Type::Pointer(pointer)) => self.fit_pointer(pattern, *pointer),
             _ => false,
         }
@@ -215,6 +219,8 @@ impl Bindings {
                 pointee => pointee,
             },
             Pattern::View => Type::pointer(self.pointer?.space, self.explicit?, self.pointer?.access),
+            Pattern::Cooperative => self.explicit?,
+            Pattern::Wgpu(special) => special.ty()?,
             Pattern::Frexp => Type::frexp(self.ty(each)?),
             Pattern::Modf => Type::modf(self.ty(each)?),
             Pattern::ExchangeResult => Type::exchange_result(Type::Scalar(self.scalars[0].best()?)),
@@ -245,6 +251,7 @@ impl Class {
             TextureClass::Storage(_, access) => match self {
                 Self::Readable => access != Access::Write,
                 Self::Writable => access != Access::Read,
+                Self::Atomic => access == Access::Atomic,
                 _ => self == Self::Storage,
             },
         }

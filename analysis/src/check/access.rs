@@ -4,9 +4,10 @@ use shaderd_syntax::words::closest;
 use shaderd_syntax::{Fix, TextRange};
 use smallvec::SmallVec;
 
+use super::wgpu::renamed_member;
 use super::{Checker, Part, Phase, Role, Typed, View};
 use crate::hir::ExprId;
-use crate::types::{Count, Scalar, StructType};
+use crate::types::{Count, Origin, Scalar, StructType};
 use crate::words::{counted, listed};
 use crate::{Rule, Type, Value};
 
@@ -78,7 +79,11 @@ impl Checker<'_> {
         let range = self.code.word(id).map_or(self.range(id), |(_, range)| range);
         match ty {
             Type::Unknown => {}
-            Type::Struct(structure) => match structure.member(name) {
+            Type::Struct(structure) => match structure.member(if structure.origin == Origin::Predeclared {
+                renamed_member(name)
+            } else {
+                name
+            }) {
                 Some((index, member)) => return self.part(base, member.ty, view, |value| value.part(index).clone()),
                 None => self.unknown_member(&structure, name, range),
             },

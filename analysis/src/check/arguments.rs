@@ -1,7 +1,12 @@
 //! The rules on the values of a builtin function's arguments, which apply even where the call itself is not constant.
 
+use std::fmt::Display;
+
+use shaderd_syntax::TextRange;
+use smallvec::SmallVec;
+
 use super::{Checker, Operand, Phase};
-use crate::builtins::{Builtin, Overload};
+use crate::builtins::{Bounds, Builtin, Overload};
 use crate::eval::Outcome;
 use crate::types::{Contents, Count};
 use crate::{Rule, Type, Value, eval};
@@ -15,42 +20,55 @@ impl Checker<'_> {
         explicit: Option<Type>,
         operands: &mut [Operand],
     ) {
+        let reported = self.report.findings.len();
         for (parameter, operand) in overload.parameters.iter().zip(&*operands) {
-            let Some(bounds) = parameter.bounds else { continue };
-            let what = format!("the `{}` of `{builtin}`", parameter.name);
-            let allowed = i128::from(bounds.min)..=bounds.max.into();
-            let outside =
-                operand.value.iter().flat_map(Value::parts).map(Value::as_int).find(|value| !allowed.contains(value));
-            if (!bounds.must_be_const || self.require_phase(operand.id, Phase::Const, &what))
-                && let Some(value) = outside
-            {
-                let problem = format!("{what} must be from {} to {}, but this is {value}", bounds.min, bounds.max);
-                self.evaluated::<()>(Err(problem), Rule::InvalidArgument, operand.phase, self.range(operand.id));
+            if let Some(bounds) = parameter.bounds {
+                self.check_bounds(format_args!("the `{}` of `{builtin}`", parameter.name), bounds, operand);
             }
         }
-        let Some(first) = operands.first().map(|first| first.ty) else { return };
-        for phase in [Phase::Const, Phase::Override] {
-            if phase == Phase::Override && operands.iter().all(|operand| operand.phase != phase) {
-                break;
-            }
-            let known: smallvec::SmallVec<[_; 4]> =
-                operands.iter().map(|it| it.value.as_ref().filter(|_| it.phase <= phase)).collect();
-            let outcome = match (first, explicit) {
-                (Type::Pointer(buffer), Some(viewed)) => buffer_view(builtin, buffer.pointee, viewed, &known, phase),
-                _ => eval::call_precondition(builtin, first, &known),
-            };
-            if outcome.is_err() {
-                let involved = operands
-                    .iter()
-                    .skip(usize::from(builtin != Builtin::Smoothstep))
-                    .map(|operand| self.range(operand.id));
-                let range = involved.reduce(|a, b| a.cover(b)).unwrap_or_default();
-                drop(known);
-                self.evaluated(outcome, Rule::InvalidArgument, phase, range);
-                return operands.iter_mut().for_each(|operand| operand.value = None);
-            }
+        if let Some((phase, problem)) = precondition(builtin, explicit, operands) {
+            let involved = operands.iter().skip(usize::from(builtin != Builtin::Smoothstep));
+            let range = involved.map(|operand| self.range(operand.id)).reduce(TextRange::cover).unwrap_or_default();
+            self.evaluated::<()>(Err(problem), Rule::InvalidArgument, phase, range);
+            operands.iter_mut().for_each(|operand| operand.value = None);
+        }
+        // naga looks at most values only when it folds the whole call.
+        let is_checked = matches!(builtin, Builtin::ExtractBits | Builtin::InsertBits)
+            || explicit.is_some()
+            || (builtin.family().is_const && operands.iter().all(|operand| operand.phase == Phase::Const));
+        for finding in self.report.findings[reported..].iter_mut().filter(|it| it.rule == Rule::InvalidArgument) {
+            finding.naga_accepts_if(!is_checked);
         }
     }
+
+    fn check_bounds(&mut self, what: impl Display + Copy, bounds: Bounds, operand: &Operand) {
+        let Bounds { min, max, must_be_const } = bounds;
+        let mut values = operand.value.iter().flat_map(Value::parts).map(Value::as_int);
+        if (!must_be_const || self.require_phase(operand.id, Phase::Const, what))
+            && let Some(value) = values.find(|value| !(i128::from(min)..=max.into()).contains(value))
+        {
+            let problem = format!("{what} must be from {min} to {max}, but this is {value}");
+            self.evaluated::<()>(Err(problem), Rule::InvalidArgument, operand.phase, self.range(operand.id));
+        }
+    }
+}
+
+/// What is wrong with the arguments taken together, and the first phase at which that shows.
+fn precondition(builtin: Builtin, explicit: Option<Type>, operands: &[Operand]) -> Option<(Phase, String)> {
+    let first = operands.first()?.ty;
+    let problem_at = |phase| {
+        let known: SmallVec<[_; 4]> =
+            operands.iter().map(|it| it.value.as_ref().filter(|_| it.phase <= phase)).collect();
+        let outcome = match (first, explicit) {
+            (Type::Pointer(to), Some(viewed)) if matches!(to.pointee, Type::Buffer(_)) => {
+                buffer_view(builtin, to.pointee, viewed, &known, phase)
+            }
+            _ => eval::call_precondition(builtin, first, &known),
+        };
+        Some((phase, outcome.err()?))
+    };
+    let has_overrides = explicit.is_some() || operands.iter().any(|operand| operand.phase == Phase::Override);
+    problem_at(Phase::Const).or_else(|| has_overrides.then(|| problem_at(Phase::Override))?)
 }
 
 /// Checks that a view of `buffer` as `viewed` fits, as far as its offset and size are `known` by `phase`.

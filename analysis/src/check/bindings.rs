@@ -4,7 +4,7 @@ use shaderd_syntax::{Edit, Fix};
 
 use super::{Checker, Operand, Phase, Role, Typed, Variable};
 use crate::hir::{Binding, BindingKind};
-use crate::types::{AddressSpace, Contents};
+use crate::types::{Access, AddressSpace, Contents};
 use crate::vocabulary::AttributeKind;
 use crate::{Rule, Type};
 
@@ -48,7 +48,7 @@ impl Checker<'_> {
             let keyword = if self.function.is_some() { "let" } else { "override" };
             let fix = (self.function.is_some() || operand.phase == Phase::Override)
                 .then(|| Fix::replace(binding.keyword_range, keyword));
-            self.report.findings.last_mut().map(|finding| finding.fix(fix));
+            self.report.last().fix(fix);
             return Typed { ty, ..Typed::UNKNOWN };
         }
         if !ty.is_constructible() {
@@ -66,6 +66,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn variable(&mut self, binding: &Binding) -> Variable {
+        self.require_attributes(&binding.attributes);
         let template = &self.code[binding.template];
         let written = template.first().map(|&space| self.address_space(space));
         let (ty, initializer) = self.typed_initializer(binding);
@@ -105,8 +106,13 @@ impl Checker<'_> {
                 );
             }
         }
+        if ty.holds(Contents::ATOMIC) {
+            // Anything else has been reported.
+            variable.access = Access::ReadWrite;
+        }
         if !variable.ty.is_unknown() {
             self.check_slot(binding, space);
+            self.check_decorations(&binding.attributes, space);
         }
         variable
     }
@@ -142,7 +148,7 @@ impl Checker<'_> {
         } else if !binding.attributes.broken && given.contains(&None) {
             let finding =
                 self.report.add(Rule::Binding, binding.name_range, "a resource needs both `@group` and `@binding`");
-            finding.naga_accepts = given == [None, None];
+            finding.accepted_by = (given == [None, None]).then_some("Blade, which binds by name,");
         }
     }
 }

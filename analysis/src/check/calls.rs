@@ -1,7 +1,7 @@
 //! Calls of functions.
 
 use super::{Checker, FunctionSignature, Operands, Phase, Role, Signature, Typed, Usage};
-use crate::builtins::{Builtin, Call, Overload, Pattern};
+use crate::builtins::{Builtin, Call, Overload};
 use crate::hir::{ExprId, ExprKind};
 use crate::names::Definition;
 use crate::predeclared::Meaning;
@@ -66,15 +66,15 @@ impl Checker<'_> {
             let parameters: Vec<_> =
                 function.parameters.iter().map(|input| format!("{}: {}", input.name, input.ty)).collect();
             let message = format!("`{name}` takes {}, not {}", counted(parameters.len(), "argument"), arguments.len());
-            let declared = self.declaration_of(callee).map(|span| (span, "declared here".into()));
+            let declared = self.declaration_of(callee);
             let finding = self.error(Rule::ArgumentCount, id, message);
-            finding.note(format!("it is declared as:\n  {name}({})", parameters.join(", "))).related.extend(declared);
+            finding.note(format!("it is declared as:\n  {name}({})", parameters.join(", "))).declared(declared);
         }
-        function.result.map_or(Typed::new(Type::Unknown, Role::Nothing, Phase::Runtime), Typed::runtime)
+        function.result.map_or(Typed::NOTHING, Typed::runtime)
     }
 
     fn call_builtin(&mut self, id: ExprId, builtin: Builtin, template: &[ExprId], arguments: &[ExprId]) -> Typed {
-        let takes_type = builtin == Builtin::Bitcast || builtin.overloads()[0].result == Some(Pattern::View);
+        let takes_type = builtin.takes_type();
         let explicit = match (template, takes_type) {
             ([], false) => None,
             (&[ty], true) => Some(self.ty(ty)),
@@ -89,22 +89,40 @@ impl Checker<'_> {
             }
         };
         arguments.iter().for_each(|&argument| _ = self.place(argument));
+        if builtin == Builtin::DebugPrintf {
+            arguments.iter().for_each(|&argument| _ = self.load(argument));
+            return Typed::NOTHING;
+        }
         let is_const = builtin.family().is_const;
         let Some((overload, result, mut operands)) =
             self.resolve(id, &builtin, builtin.overloads(), explicit, is_const, arguments)
         else {
-            return Typed::UNKNOWN;
+            return self.call_leniently(id, builtin, arguments);
         };
         self.check_arguments(builtin, &builtin.overloads()[usize::from(overload)], explicit, &mut operands);
         let typed = match result {
             Some(ty) if is_const => self.fold(id, ty, &operands, |values| eval::call(builtin, values, ty)),
             Some(ty) => Typed::runtime(ty),
-            None => Typed::new(Type::Unknown, Role::Nothing, Phase::Runtime),
+            None => Typed::NOTHING,
         };
         if let Some(pointer) = operands.first().filter(|first| matches!(first.ty, Type::Pointer(_))) {
             self.exprs[pointer.id.index()].usage = pointer_usage(builtin);
         }
         Typed { overload: Some(overload), ..typed }
+    }
+
+    /// Types a call that has just been reported as having no overload, if naga has one for it.
+    fn call_leniently(&mut self, id: ExprId, builtin: Builtin, arguments: &[ExprId]) -> Typed {
+        let types: Vec<Type> = arguments.iter().map(|&argument| self[argument].ty).collect();
+        let call = Call { arguments: &types, explicit: None, all_const: false };
+        let Some(result) = call.resolve(builtin.lenient_overloads()).and_then(|resolved| resolved.result) else {
+            return Typed::UNKNOWN;
+        };
+        let range = self.range(id);
+        if let Some(finding) = self.report.findings.last_mut().filter(|it| range.contains_range(it.span.range)) {
+            finding.naga_accepts();
+        }
+        Typed::runtime(result)
     }
 
     /// Chooses an overload for checked arguments. Returns its index, its result, and the converted arguments.

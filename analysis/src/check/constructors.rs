@@ -131,14 +131,3 @@ impl Checker<'_> {
         false
     }
 }
-
-impl Generator {
-    /// The generator of a vector or matrix type.
-    pub fn of(ty: Type) -> Option<Self> {
-        match ty {
-            Type::Vector(size, _) => Some(Self::Vector(size)),
-            Type::Matrix { columns, rows, .. } => Some(Self::Matrix { columns, rows }),
-            _ => None,
-        }
-    }
-}

@@ -3,8 +3,8 @@
 use super::{Checker, FunctionSignature, Input, Signature};
 use crate::hir::{Arguments, Attribute, Attributes, BindingKind, Declaration, ExprId, Field, Function, Head};
 use crate::types::{Contents, Count, Member, Origin};
-use crate::vocabulary::{AttributeKind, Stage};
-use crate::{Rule, Type};
+use crate::vocabulary::AttributeKind;
+use crate::{Rule, Type, Word};
 
 impl<'db> Checker<'db> {
     pub(super) fn declaration(&mut self, head: &Head) -> Signature {
@@ -21,12 +21,27 @@ impl<'db> Checker<'db> {
                 self.const_assert(*condition);
                 Signature::Unknown
             }
-            Declaration::Enable(_) | Declaration::Filter(..) | Declaration::Nothing => Signature::Unknown,
+            Declaration::Enable(extensions) => {
+                extensions.iter().for_each(|&(extension, range)| self.require(extension.gate(), extension, range));
+                Signature::Unknown
+            }
+            Declaration::Filter(..) | Declaration::Nothing => Signature::Unknown,
         }
     }
 
-    pub(super) fn attribute_arguments(&mut self, attribute: &Attribute) -> &'db [ExprId] {
-        self.require(attribute.kind.gate(), format_args!("@{}", attribute.kind), attribute.range);
+    /// Reports the attributes, and the words in them, that the module has not enabled.
+    pub(super) fn require_attributes(&mut self, attributes: &Attributes) {
+        for &Attribute { kind, range, arguments } in &attributes.list {
+            self.require(kind.gate(), format_args!("@{kind}"), range);
+            match arguments {
+                Arguments::Builtin(builtin) => self.require(builtin.gate(), builtin, range),
+                Arguments::Interpolate(interpolation) => self.require(interpolation.gate(), interpolation, range),
+                Arguments::Expressions(_) => {}
+            }
+        }
+    }
+
+    pub(super) fn attribute_arguments(&self, attribute: &Attribute) -> &'db [ExprId] {
         if let Arguments::Expressions(list) = attribute.arguments { &self.code[list] } else { &[] }
     }
 
@@ -47,11 +62,8 @@ impl<'db> Checker<'db> {
         } else if members.is_empty() {
             self.report.add(Rule::InvalidDeclaration, head.name_range, "a structure needs at least one member");
         } else if members.len() > MAX_MEMBERS {
-            self.report.add(
-                Rule::Limit,
-                head.name_range,
-                format!("a structure can have at most {MAX_MEMBERS} members"),
-            );
+            let message = format!("a structure can have at most {MAX_MEMBERS} members");
+            self.report.add(Rule::Limit, head.name_range, message);
             return Type::Unknown;
         }
         let name = self.report.item.label(self.db).name.clone().unwrap_or_default();
@@ -71,49 +83,50 @@ impl<'db> Checker<'db> {
             ty = Type::Unknown;
         }
         let mut member = Member { interface: self.interface(field, ty), ..Member::new(field.name.clone(), ty) };
-        for (kind, natural) in [(AttributeKind::Align, member.layout.align), (AttributeKind::Size, member.layout.size)]
-        {
-            let Some(bytes) = self.attribute_value(&field.attributes, kind, 1).map(u64::from) else { continue };
-            let problem = match kind {
-                AttributeKind::Align if !bytes.is_power_of_two() => {
-                    format!("an alignment must be a power of two, but this is {bytes}")
-                }
-                AttributeKind::Size if ty.holds(Contents::LATE_SIZE) => {
-                    "a runtime-sized array cannot have a `@size`".into()
-                }
-                _ if bytes < natural => format!("`{ty}` needs `@{kind}({natural})` or more, but this is {bytes}"),
-                _ => {
-                    *if kind == AttributeKind::Align { &mut member.layout.align } else { &mut member.layout.size } =
-                        bytes;
-                    continue;
-                }
-            };
-            self.report.add(Rule::MemoryLayout, field.attributes.get(kind).map_or(field.range, |it| it.range), problem);
-        }
+        member.layout.align = self.layout_attribute(field, AttributeKind::Align, ty).unwrap_or(member.layout.align);
+        member.layout.size = self.layout_attribute(field, AttributeKind::Size, ty).unwrap_or(member.layout.size);
         member
+    }
+
+    /// The value of a member's `@align` or `@size`, if it has a valid one.
+    fn layout_attribute(&mut self, field: &Field, kind: AttributeKind, ty: Type) -> Option<u64> {
+        let bytes = u64::from(self.attribute_value(&field.attributes, kind, 1)?);
+        let is_align = kind == AttributeKind::Align;
+        let natural = if is_align { ty.layout().align } else { ty.layout().size };
+        let problem = if is_align && !bytes.is_power_of_two() {
+            format!("an alignment must be a power of two, but this is {bytes}")
+        } else if !is_align && ty.holds(Contents::LATE_SIZE) {
+            "a runtime-sized array cannot have a `@size`".into()
+        } else if bytes < natural {
+            format!("`{ty}` needs `@{kind}({natural})` or more, but this is {bytes}")
+        } else {
+            return Some(bytes);
+        };
+        self.report.add(Rule::MemoryLayout, field.attributes.get(kind)?.range, problem);
+        None
     }
 
     fn function(&mut self, head: &Head, function: &Function) -> FunctionSignature {
         const MAX_PARAMETERS: usize = 255;
         if function.parameters.len() > MAX_PARAMETERS {
-            self.report.add(
-                Rule::Limit,
-                head.name_range,
-                format!("a function can have at most {MAX_PARAMETERS} parameters"),
-            );
+            let message = format!("a function can have at most {MAX_PARAMETERS} parameters");
+            self.report.add(Rule::Limit, head.name_range, message).naga_accepts();
         }
         let parameters: Vec<_> =
             function.parameters.iter().map(|field| self.input(field, Type::is_passable, "a parameter")).collect();
         let result =
             function.result.as_ref().map(|field| self.input(field, Type::is_constructible, "a function's result"));
+        self.require_attributes(&function.attributes);
         let must_use = function.attributes.get(AttributeKind::MustUse);
         if let Some(attribute) = must_use.filter(|_| result.is_none()) {
             self.report.add(Rule::Attribute, attribute.range, "`@must_use` is for a function that returns a value");
         }
         let stage = self.stage(head, &function.attributes);
         let incomplete = !self.code.damage.is_empty();
-        if !incomplete {
-            self.check_entry_point(head, function, stage, &parameters, result.as_ref());
+        match stage {
+            _ if incomplete => {}
+            Some(stage) => self.check_entry_point(head, function, stage, &parameters, result.as_ref()),
+            None => self.check_ordinary_function(function),
         }
         FunctionSignature {
             parameters,
@@ -135,35 +148,5 @@ impl<'db> Checker<'db> {
             ty = Type::Unknown;
         }
         Input { name: field.name.clone(), ty, interface: self.interface(field, ty) }
-    }
-
-    fn stage(&mut self, head: &Head, attributes: &Attributes) -> Option<Stage> {
-        let mut stages =
-            attributes.list.iter().filter_map(|attribute| Some((attribute.kind.stage()?, attribute.range)));
-        let (stage, second) = (stages.next(), stages.next());
-        let [workgroup, subgroup] =
-            [AttributeKind::WorkgroupSize, AttributeKind::SubgroupSize].map(|kind| attributes.get(kind));
-        let width = workgroup.and_then(|attribute| self.workgroup_size(attribute));
-        subgroup.and_then(|attribute| self.subgroup_size(attribute, width));
-        match (stage, second, workgroup.or(subgroup)) {
-            (_, Some((_, range)), _) => {
-                _ = self.report.add(Rule::EntryPoint, range, "a function can be the entry point of only one stage")
-            }
-            _ if attributes.broken => {}
-            (Some((Stage::Compute, range)), ..) if workgroup.is_none() => {
-                let finding =
-                    self.report.add(Rule::EntryPoint, head.name_range, "a compute entry point needs `@workgroup_size`");
-                finding.see(range, "it is made one here");
-            }
-            (None | Some((Stage::Vertex | Stage::Fragment, _)), _, Some(size)) => {
-                self.report.add(
-                    Rule::EntryPoint,
-                    size.range,
-                    format!("`@{}` is only for a `@compute` entry point", size.kind),
-                );
-            }
-            _ => {}
-        }
-        stage.map(|(stage, _)| stage)
     }
 }

@@ -1,9 +1,11 @@
 //! The ways of asking for an expression: as anything, as a value, as a value of some type, as a constant.
 
+use shaderd_syntax::{Edit, Fix};
+
 use super::{Checker, Operand, Phase, Role, Typed, Usage};
 use crate::hir::{ExprId, ExprKind};
 use crate::types::{Contents, Scalar};
-use crate::{Rule, Type};
+use crate::{Rule, Type, eval};
 
 impl Checker<'_> {
     /// Checks an expression, whatever it denotes.
@@ -12,10 +14,7 @@ impl Checker<'_> {
             ExprKind::Missing(pieces) => self.unknown(&self.code[pieces]),
             ExprKind::Literal(scalar, value) => {
                 self.require(scalar.gate(), scalar, self.range(id));
-                Typed {
-                    value: Some(self.code[value].clone()),
-                    ..Typed::new(Type::Scalar(scalar), Role::Value, Phase::Const)
-                }
+                Typed::constant_of(Type::Scalar(scalar), self.code[value].clone())
             }
             ExprKind::Local(local) => self.locals[local.index()].clone(),
             ExprKind::Global(global, template) => self.global(id, global, &self.code[template]),
@@ -68,8 +67,7 @@ impl Checker<'_> {
             ),
         };
         let range = self.range(id);
-        let fix = matches!(ty, Type::Atomic(1, _))
-            .then(|| shaderd_syntax::Fix::wrap("Use `atomicLoad`", range, "atomicLoad(&", ")"));
+        let fix = matches!(ty, Type::Atomic(1, _)).then(|| Fix::wrap("Use `atomicLoad`", range, "atomicLoad(&", ")"));
         self.error(Rule::TypeMismatch, id, message).fix(fix);
         Type::Unknown
     }
@@ -77,7 +75,19 @@ impl Checker<'_> {
     /// Checks a value and makes it concrete.
     pub(super) fn concrete(&mut self, id: ExprId) -> Operand {
         let ty = self.value(id).concrete();
-        self.operand(id, ty)
+        let operand = self.operand(id, ty);
+        let unsigned = ty.with_scalar(Scalar::U32);
+        // Only a failed conversion takes a value away. naga goes on to try `u32`.
+        if let (None, Some(constant), Some(Scalar::I32)) = (&operand.value, self[id].constant(), ty.scalar())
+            && self.evaluates(operand.phase)
+            && eval::convert(constant, unsigned).is_ok()
+        {
+            let is_literal = matches!(self.code[id].kind, ExprKind::Literal(..));
+            let fix = is_literal.then(|| Fix::new("Make it a `u32`", [Edit::insert(self.range(id).end(), "u")]));
+            self.report.last().note("a whole number without a suffix becomes `i32`").fix(fix).naga_accepts();
+            return self.operand(id, unsigned);
+        }
+        operand
     }
 
     /// Checks a value that has to be a `ty`. `what` names it in the error.
@@ -111,7 +121,7 @@ impl Checker<'_> {
     }
 
     /// Reports a checked expression that is not known by `phase`, and returns whether it is.
-    pub(super) fn require_phase(&mut self, id: ExprId, phase: Phase, what: &str) -> bool {
+    pub(super) fn require_phase(&mut self, id: ExprId, phase: Phase, what: impl std::fmt::Display) -> bool {
         if self[id].phase <= phase || self[id].ty.is_unknown() {
             return true;
         }
@@ -123,7 +133,7 @@ impl Checker<'_> {
             if phase == Phase::Const { "a const-expression" } else { "a const-expression or use only overrides" };
         let (reason, declared) = self.why_not_constant(culprit);
         let finding = self.error(Rule::NotConstant, culprit, format!("{what} must be {expected}, but {reason}"));
-        finding.related.extend(declared.map(|span| (span, "declared here".into())));
+        finding.declared(declared);
         false
     }
 

@@ -59,9 +59,7 @@ impl Checker<'_> {
 
     pub(super) fn operator_mismatch(&mut self, operator: BinaryOp, left: ExprId, right: ExprId, is_assignment: bool) {
         let (a, b) = (self[left].ty, self[right].ty);
-        let fits = |a, b| {
-            Call { arguments: &[a, b], explicit: None, all_const: false }.resolve(operator.overloads()).is_some()
-        };
+        let fits = |a, b| operator.accepts(a, b);
         let (fix, note) = match (a.scalar(), b.scalar()) {
             (Some(_), Some(_)) if operator.is_shift() && fits(a, b.with_scalar(Scalar::U32)) => {
                 (self.conversion(right, b.with_scalar(Scalar::U32)), Some("the amount of a shift is always `u32`"))
@@ -98,7 +96,7 @@ impl Checker<'_> {
     }
 
     /// The whole of a binary expression if it is short. Else the part around its operator.
-    fn between(&self, left: ExprId, right: ExprId) -> TextRange {
+    pub(super) fn between(&self, left: ExprId, right: ExprId) -> TextRange {
         let nearest = |id: ExprId, is_left| match self.code[id].kind {
             ExprKind::Binary(_, _, inner) if is_left => inner,
             ExprKind::Binary(_, inner, _) => inner,

@@ -7,9 +7,9 @@ use crate::finding::Span;
 use crate::hir::{BindingKind, ExprId, ExprKind, GlobalId};
 use crate::inputs::ItemKind;
 use crate::names::{Definition, scope};
-use crate::predeclared::{Enumerant, Generator, Meaning, Predeclared};
-use crate::types::Count;
-use crate::{Rule, Type, foreign, lower};
+use crate::predeclared::{Enumerant, Meaning, Predeclared};
+
+use crate::{Rule, Type, Value, foreign, lower};
 
 const NAME: Typed = Typed::new(Type::Unknown, Role::Name, Phase::Const);
 
@@ -24,8 +24,9 @@ impl Checker<'_> {
                 self.require(predeclared.gate, &predeclared.name, self.range(id));
                 match predeclared.meaning {
                     Meaning::Type(ty) => Typed::of_type(ty),
-                    Meaning::Generator(Generator::Buffer) if template.is_empty() => {
-                        Typed::of_type(Type::Buffer(Count::Runtime))
+                    Meaning::Constant(value) => Typed::constant_of(Type::U32, Value::int(value.into())),
+                    Meaning::Generator(generator) if let (Some(ty), []) = (generator.bare(), template) => {
+                        Typed::of_type(ty)
                     }
                     Meaning::Generator(generator) if !template.is_empty() => {
                         return Typed::of_type(self.generate(id, generator, template));
@@ -130,6 +131,8 @@ impl Checker<'_> {
                 Meaning::Enumerant(Enumerant::Space(_)) => "an address space",
                 Meaning::Enumerant(Enumerant::Access(_)) => "an access mode",
                 Meaning::Enumerant(Enumerant::Format(_)) => "a texel format",
+                Meaning::Enumerant(Enumerant::VertexReturn) => "a flag of a ray tracing type",
+                Meaning::Constant(_) => "a constant",
             },
             _ => return None,
         })

@@ -70,6 +70,9 @@ impl Checker<'_> {
         }
         let right_type = self.value(right);
         self.evaluates = evaluates;
+        if !operator.is_arithmetic() && !self.check_mixing(operator, left, right) {
+            return Typed::UNKNOWN;
+        }
         if is_decided && right_type.converts_to(Type::BOOL) {
             // As in Chrome, a side that is never evaluated need not be constant.
             return Typed { value: Some(decisive), phase, ..Typed::runtime(Type::BOOL) };

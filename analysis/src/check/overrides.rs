@@ -51,6 +51,9 @@ impl Checker<'_> {
         let mut sizes = Vec::new();
         for &argument in arguments {
             let operand = self.coerce(argument, ty, || WHAT.into());
+            if matches!(self[argument].ty, Type::I32 | Type::U32) && self[argument].ty != ty {
+                self.report.last().naga_accepts();
+            }
             let size = self.require_phase(argument, Phase::Override, WHAT).then(|| self.positive(&operand, WHAT));
             sizes.push(size.flatten().map(|size| (size, operand.phase)));
         }

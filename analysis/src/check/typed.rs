@@ -103,12 +103,18 @@ impl Typed {
     /// It counts as constant, so that no second error says that it is not.
     pub const UNKNOWN: Self = Self::new(Type::Unknown, Role::Value, Phase::Const);
 
+    pub(super) const NOTHING: Self = Self::new(Type::Unknown, Role::Nothing, Phase::Runtime);
+
     pub(super) const fn new(ty: Type, role: Role, phase: Phase) -> Self {
         Self { ty, role, phase, value: None, converted: None, usage: Usage::empty(), overload: None }
     }
 
     pub(super) fn runtime(ty: Type) -> Self {
         Self::new(ty, Role::Value, Phase::Runtime)
+    }
+
+    pub(super) fn constant_of(ty: Type, value: Value) -> Self {
+        Self { value: Some(value), ..Self::new(ty, Role::Value, Phase::Const) }
     }
 
     pub(super) fn of_type(ty: Type) -> Self {

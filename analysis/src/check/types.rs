@@ -1,13 +1,12 @@
 //! Types as they are written, and what each address space can hold.
 
-use shaderd_syntax::TextRange;
 use shaderd_syntax::words::closest;
 
 use super::{Checker, Phase, Role};
 use crate::hir::{ExprId, ExprKind};
 use crate::names::Definition;
 use crate::predeclared::{Enumerant, Generator, Meaning, Predeclared};
-use crate::types::{Access, AddressSpace, Contents, Count, Dimension, Scalar, Texture, TextureClass};
+use crate::types::{Contents, Count, Dimension, Scalar, Texture, TextureClass};
 use crate::vocabulary::{Extension, Gate};
 use crate::{Rule, Type};
 
@@ -22,7 +21,7 @@ impl Checker<'_> {
         Type::Unknown
     }
 
-    fn meaning(&self, id: ExprId) -> Option<Meaning> {
+    pub(super) fn meaning(&self, id: ExprId) -> Option<Meaning> {
         match self.code.definition(self.code.without_parentheses(id))? {
             Definition::Predeclared(predeclared) => Some(predeclared.meaning),
             _ => None,
@@ -30,7 +29,12 @@ impl Checker<'_> {
     }
 
     /// Checks an enumerant of the kind that `select` accepts.
-    fn enumerant<T>(&mut self, id: ExprId, expected: &str, select: impl Fn(Enumerant) -> Option<T>) -> Option<T> {
+    pub(super) fn enumerant<T>(
+        &mut self,
+        id: ExprId,
+        expected: &str,
+        select: impl Fn(Enumerant) -> Option<T>,
+    ) -> Option<T> {
         let select = |meaning| if let Meaning::Enumerant(enumerant) = meaning { select(enumerant) } else { None };
         if let (Some(Definition::Unresolved), Some((name, range))) = (self.code.definition(id), self.code.word(id)) {
             let options =
@@ -48,38 +52,9 @@ impl Checker<'_> {
         selected
     }
 
-    pub(super) fn address_space(&mut self, id: ExprId) -> Option<AddressSpace> {
-        self.enumerant(id, "an address space", |it| if let Enumerant::Space(space) = it { Some(space) } else { None })
-    }
-
-    fn access_mode(&mut self, id: ExprId) -> Option<Access> {
-        self.enumerant(id, "an access mode", |it| if let Enumerant::Access(access) = it { Some(access) } else { None })
-    }
-
-    /// The access mode of a variable or pointer in `space`, which is `written` or the default.
-    pub(super) fn access_in(&mut self, space: AddressSpace, written: Option<ExprId>) -> Option<Access> {
-        let Some(id) = written else { return Some(space.default_access()) };
-        let problem = match self.access_mode(id)? {
-            _ if space != AddressSpace::Storage => {
-                format!("only `storage` takes an access mode; `{space}` is always `{}`", space.default_access())
-            }
-            Access::Write => "a storage buffer is either `read` or `read_write`".into(),
-            access => return Some(access),
-        };
-        self.error(Rule::AddressSpace, id, problem);
-        None
-    }
-
     pub(super) fn missing_template(&mut self, id: ExprId, generator: Generator) {
         let Some((name, range)) = self.code.word(self.code.without_parentheses(id)) else { return };
-        let example = match generator {
-            Generator::Vector(_) | Generator::Matrix { .. } | Generator::Sampled(_) | Generator::Multisampled => "f32",
-            Generator::Array => "f32, 4",
-            Generator::Atomic => "u32",
-            Generator::Buffer => "256",
-            Generator::Pointer => "function, f32",
-            Generator::Storage(_) => "rgba8unorm, write",
-        };
+        let example = generator.example();
         let is_bare = range == self.range(id) && example == "f32";
         let fix = is_bare.then(|| shaderd_syntax::Fix::replace(range, &format!("{name}<f32>")));
         self.error(Rule::InvalidType, id, format!("`{name}` needs a template list like that of `{name}<{example}>`"))
@@ -122,6 +97,13 @@ impl Checker<'_> {
             (Generator::Multisampled, &[scalar]) => {
                 texture(Dimension::D2, TextureClass::Multisampled(self.scalar(scalar, is_channel, channels)?))
             }
+            (Generator::BindingArray, &[element] | &[element, _]) => {
+                self.binding_array(element, arguments.get(1).copied())?
+            }
+            (Generator::AccelerationStructure | Generator::RayQuery, &[flag]) => {
+                self.with_vertex_return(generator, flag)?
+            }
+            (Generator::Cooperative(size), &[scalar, role]) => self.cooperative_matrix(size, scalar, role)?,
             (Generator::Storage(dimension), &[format, access]) => {
                 let format = self.enumerant(format, "a texel format", |it| {
                     if let Enumerant::Format(it) = it { Some(it) } else { None }
@@ -136,7 +118,7 @@ impl Checker<'_> {
         })
     }
 
-    fn scalar(&mut self, id: ExprId, allows: impl Fn(Scalar) -> bool, rule: &str) -> Option<Scalar> {
+    pub(super) fn scalar(&mut self, id: ExprId, allows: impl Fn(Scalar) -> bool, rule: &str) -> Option<Scalar> {
         match self.ty(id) {
             Type::Scalar(scalar) if allows(scalar) => return Some(scalar),
             Type::Unknown => {}
@@ -182,7 +164,7 @@ impl Checker<'_> {
         Type::Buffer(count)
     }
 
-    fn count(&mut self, id: ExprId, what: &str) -> Count {
+    pub(super) fn count(&mut self, id: ExprId, what: &str) -> Count {
         let operand = self.integer(id, what);
         if !self.require_phase(id, Phase::Override, what) {
             return Count::Unknown;
@@ -205,70 +187,5 @@ impl Checker<'_> {
         let outcome =
             if value > 0 { Ok(value as u32) } else { Err(format!("{what} must be at least 1, but this is {value}")) };
         self.evaluated(outcome, Rule::InvalidArgument, operand.phase, self.range(operand.id))
-    }
-
-    /// A new array or structure, or the unknown type if it is too large or too deep.
-    pub(super) fn within_limits(&mut self, ty: Type, range: TextRange) -> Type {
-        const MAX_DEPTH: u16 = 255;
-        let problem = if ty.layout().size > u32::MAX.into() && !ty.holds(Contents::OVERRIDE_SIZE) {
-            format!("this type takes {} bytes, and none can take 4 GiB or more", ty.layout().size)
-        } else if ty.depth() > MAX_DEPTH {
-            format!("types cannot nest more than {MAX_DEPTH} levels deep")
-        } else {
-            return ty;
-        };
-        self.report.add(Rule::Limit, range, problem);
-        Type::Unknown
-    }
-
-    /// For a type that is used outside a storage buffer.
-    pub(super) fn check_length(&mut self, ty: Type, range: TextRange) {
-        if ty.holds(Contents::LONG_ARRAY) {
-            let message =
-                format!("outside a storage buffer, Chrome refuses an array of {} elements or more", Type::LONG_ARRAY);
-            self.report.add(Rule::Limit, range, message).naga_accepts();
-        }
-    }
-
-    /// Checks that `space` can hold a `ty`, and returns whether it can. A pointer may also point into a view of a buffer.
-    pub(super) fn check_storable(
-        &mut self,
-        ty: Type,
-        space: AddressSpace,
-        access: Access,
-        is_pointer: bool,
-        range: TextRange,
-    ) -> bool {
-        use AddressSpace::*;
-        let holds_buffers = matches!(space, Storage | Uniform | Workgroup);
-        let problem = if ty.holds(Contents::POINTER) {
-            "a pointer cannot be stored; name it with `let`".into()
-        } else if ty.holds(Contents::HANDLE) && space != Handle {
-            format!("`{ty}` has no address space: declare it at module scope with a plain `var`, and pass it as it is")
-        } else if ty.holds(Contents::ATOMIC) && space == Storage && access == Access::Read {
-            "a storage buffer that holds atomics must be `read_write`".into()
-        } else if ty.holds(Contents::VECTOR_ATOMIC) && space != Storage {
-            "`atomic<vec2u>` can only be in `storage`".into()
-        } else if ty.holds(Contents::ATOMIC) && !matches!(space, Storage | Workgroup) {
-            format!("atomics can only be in `storage` or `workgroup`, not in `{space}`")
-        } else if ty.holds(Contents::RUNTIME_SIZE) && space != Storage && !(is_pointer && holds_buffers) {
-            format!("`{ty}` takes its size from a buffer, so it can only be in `storage`, not in `{space}`")
-        } else if ty.holds(Contents::OVERRIDE_SIZE) && space != Workgroup {
-            format!("an override can only give a size in `workgroup`, not in `{space}`")
-        } else if ty.holds(Contents::BUFFER) && !holds_buffers {
-            format!("a `buffer` cannot be in `{space}`")
-        } else if ty.holds(Contents::BOOL) && space.is_host_shared() {
-            format!("`bool` has no layout that the host could share, so it cannot be in `{space}`; use `u32`")
-        } else if ty.holds(Contents::ARRAY) && space == Immediate {
-            self.report.add(Rule::AddressSpace, range, "`immediate` cannot hold arrays").naga_accepts();
-            return true;
-        } else {
-            if space != Storage {
-                self.check_length(ty, range);
-            }
-            return true;
-        };
-        self.report.add(Rule::AddressSpace, range, problem);
-        false
     }
 }

@@ -14,7 +14,7 @@ use crate::order::reachable;
 use crate::predeclared::{Meaning, Predeclared};
 use crate::types::{Access, AddressSpace, Texture, TextureClass};
 use crate::vocabulary::Stage;
-use crate::words::listed;
+use crate::words::{listed, standard};
 use crate::{Item, Rule, Type, Word, lower};
 
 /// Something that not every stage can do.
@@ -107,23 +107,24 @@ impl Shader<'_> {
         };
         let message = format!(
             "`{name}` is only for {} shaders, but a {} shader uses it",
-            listed(allowed, "and").replace('`', ""),
+            listed(standard(allowed), "and").replace('`', ""),
             self.stage
         );
-        let finding = self.report_use(position, span, message);
+        // wgpu has features that let vertex shaders use atomics and subgroups.
+        let finding = self.report_use(position, span, message).naga_accepts_if(allowed == Stage::BUT_VERTEX);
         if what == Restricted::Call(Builtin::TextureSample) {
             finding.note("`textureSampleLevel` works in every stage");
         }
     }
 
     fn check_variable(&mut self, position: usize, variable: Variable) {
-        let is_writable = match variable.ty {
+        let is_writable = match variable.ty.bound() {
             Type::Texture(Texture { class: TextureClass::Storage(_, access), .. }) => access != Access::Read,
             _ => variable.space == AddressSpace::Storage && variable.access != Access::Read,
         };
         let ((item, Some(user)), stage) = (self.used[position], self.stage) else { return };
         let name = name_of(self.db, item);
-        let message = if variable.space == AddressSpace::Workgroup && stage != Stage::Compute {
+        let message = if variable.space == AddressSpace::Workgroup && !stage.has_workgroups() {
             format!("`{name}` is workgroup memory, which a {stage} shader does not have")
         } else if is_writable && stage == Stage::Vertex {
             format!("`{name}` is writable, so a vertex shader cannot use it")
@@ -131,8 +132,7 @@ impl Shader<'_> {
             return;
         };
         let span = mention(self.db, self.used[user].0, |definition| definition == Definition::Item(item));
-        // wgpu has a feature that lets vertex shaders write.
-        self.report_use(user, span, message).naga_accepts = is_writable;
+        self.report_use(user, span, message).naga_accepts();
     }
 
     /// Reports something in the item at `position`, with the calls that lead there from the entry point.

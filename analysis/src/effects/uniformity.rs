@@ -414,7 +414,10 @@ impl<'a> Builder<'a> {
             (
                 TextureLoad,
                 _,
-                Some(Type::Texture(Texture { class: TextureClass::Storage(_, Access::ReadWrite), .. })),
+                Some(Type::Texture(Texture {
+                    class: TextureClass::Storage(_, Access::ReadWrite | Access::Atomic),
+                    ..
+                })),
             ) => Variance::Invocations,
             (_, _, Some(Type::Pointer(_))) if first.is_some_and(|first| !first.usage.is_empty()) => {
                 Variance::Invocations
@@ -454,7 +457,8 @@ fn member_variance(interface: Interface, stage: Stage) -> Option<Variance> {
     match interface.builtin {
         _ if interface.broken => None,
         Some(WorkgroupId | WorkgroupIndex | NumWorkgroups | NumSubgroups) => None,
-        Some(SubgroupSize) if stage == Stage::Compute => None,
+        Some(DrawIndex) => None,
+        Some(SubgroupSize) if stage.has_workgroups() => None,
         Some(SubgroupId | SubgroupSize) => Some(Variance::Subgroups),
         _ => Some(Variance::Invocations),
     }

@@ -11,6 +11,17 @@ pub fn convert(from: Constant, to: Type) -> Outcome {
     }
 }
 
+pub const LARGEST_F32: &str = "the largest `f32` is `0x1.fffffep+127`, a little above `3.40282346e38`";
+
+/// Whether a value that is too large for a type made of `f32` is so close that it would round to the largest.
+pub fn rounds_into(ty: Type, value: &Value) -> bool {
+    ty.scalar() == Some(Scalar::F32)
+        && match value {
+            Value::Composite(parts) => parts.iter().all(|part| rounds_into(ty, part)),
+            _ => (value.as_float() as f32).is_finite(),
+        }
+}
+
 fn scalar(source: Scalar, value: &Value, target: Scalar) -> Outcome {
     let converted = if target == Scalar::Bool {
         Some(Value::Bool(value.as_float() != 0.0))

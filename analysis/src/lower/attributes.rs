@@ -5,9 +5,9 @@ use shaderd_syntax::words::closest;
 use shaderd_syntax::{Edit, Fix, SyntaxKind, TextRange};
 
 use super::Lowerer;
-use crate::hir::{Arguments, Attribute, Attributes, Filter};
+use crate::hir::{Arguments, Attribute, Attributes, Filter, List};
 use crate::vocabulary::{
-    AttributeKind, BuiltinValue, DepthMode, FilterRule, FilterSeverity, Interpolation, Place, Sampling,
+    AttributeKind, BuiltinValue, DepthMode, EarlyDepthTest, FilterRule, FilterSeverity, Interpolation, Place, Sampling,
 };
 use crate::words::{counted, listed};
 use crate::{Name, Rule, Word};
@@ -51,21 +51,18 @@ impl<'db> Lowerer<'db> {
         let (arity, count) = (kind.arity(), attribute.arguments().count());
         if !kind.places().contains(&place) {
             let places: Vec<_> = kind.places().iter().map(|&place| describe(place)).collect();
-            self.report.add(
-                Rule::Attribute,
-                range,
-                format!("`@{kind}` can only be put on {}", places.join(", or on ")),
-            );
+            let message = format!("`@{kind}` can only be put on {}", places.join(", or on "));
+            // naga reads the attributes before it knows which declaration follows, and drops those that do not apply.
+            let is_global = |place: &Place| matches!(place, Place::Function | Place::Variable | Place::Override);
+            let is_dropped = is_global(&place) && kind.places().iter().all(is_global) && kind != AttributeKind::MustUse;
+            self.report.add(Rule::Attribute, range, message).naga_accepts_if(is_dropped);
         } else if *arity.end() == 0 && attribute.has_parentheses() {
             let fix = Fix::new("Remove the parentheses", [Edit::replace(range, format!("@{kind}"))]);
             self.report.add(Rule::Attribute, range, format!("`@{kind}` takes no arguments")).fix(fix);
         } else if !arity.contains(&count) {
             let from = if arity.start() == arity.end() { String::new() } else { format!("{} to ", arity.start()) };
-            self.report.add(
-                Rule::Attribute,
-                range,
-                format!("`@{kind}` takes {from}{}", counted(*arity.end(), "argument")),
-            );
+            let message = format!("`@{kind}` takes {from}{}", counted(*arity.end(), "argument"));
+            self.report.add(Rule::Attribute, range, message);
         } else {
             return Some(kind);
         }
@@ -80,11 +77,7 @@ impl<'db> Lowerer<'db> {
                 match arguments.next() {
                     Some(mode) if builtin == BuiltinValue::FragDepth => _ = self.word_argument::<DepthMode>(mode),
                     Some(mode) => {
-                        _ = self.report.add(
-                            Rule::Attribute,
-                            mode.node().range(),
-                            "only `frag_depth` takes a depth mode",
-                        )
+                        self.report.add(Rule::Attribute, mode.node().range(), "only `frag_depth` takes a depth mode");
                     }
                     None => {}
                 }
@@ -101,6 +94,10 @@ impl<'db> Lowerer<'db> {
                     self.report.add(Rule::Attribute, argument.node().range(), message);
                 }
                 Some(Arguments::Interpolate(interpolation))
+            }
+            AttributeKind::EarlyDepthTest => {
+                arguments.for_each(|mode| _ = self.word_argument::<EarlyDepthTest>(mode));
+                Some(Arguments::Expressions(List::default()))
             }
             _ => Some(Arguments::Expressions(self.list(arguments))),
         }
@@ -128,11 +125,8 @@ impl<'db> Lowerer<'db> {
         let ([severity, rule], [SyntaxKind::Ident] | [SyntaxKind::Ident, SyntaxKind::Dot, SyntaxKind::Ident]) =
             (&arguments[..], &kinds[..])
         else {
-            self.report.add(
-                Rule::Directive,
-                range,
-                "expected a severity and a rule, as in `(off, derivative_uniformity)`",
-            );
+            let message = "expected a severity and a rule, as in `(off, derivative_uniformity)`";
+            self.report.add(Rule::Directive, range, message);
             return None;
         };
         let severity = self.word(Rule::Directive, &severity.to_string(), severity.range())?;

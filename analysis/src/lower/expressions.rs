@@ -1,9 +1,9 @@
 //! Expressions.
 
 use shaderd_syntax::ast::{self, AstNode};
-use shaderd_syntax::{Fix, SyntaxKind as K, TextRange};
+use shaderd_syntax::{SyntaxKind as K, TextRange};
 
-use super::{Lowerer, Meaning, literal};
+use super::{Lowerer, Meaning};
 use crate::hir::{BinaryOp, Expr, ExprId, ExprKind, Global, GlobalId, List, LiteralId, MemberId, UnaryOp};
 use crate::types::Scalar;
 use crate::{Name, Rule, Value};
@@ -53,11 +53,7 @@ impl<'db> Lowerer<'db> {
             }
             ast::Expr::Binary(binary) => {
                 let (left, token, right) = binary.parts()?;
-                let (operator, left, right) = (binary_operator(token.kind())?, self.expr(left), self.expr(right));
-                if !operator.is_arithmetic() && !self.check_mixing(operator, token.range(), [left, right]) {
-                    return Some(ExprKind::Missing(self.listed([left, right])));
-                }
-                ExprKind::Binary(operator, left, right)
+                ExprKind::Binary(binary_operator(token.kind())?, self.expr(left), self.expr(right))
             }
             ast::Expr::Call(call) => {
                 ExprKind::Call(self.expr(ast::Expr::Path(call.callee()?)), self.list(call.arguments()))
@@ -76,12 +72,6 @@ impl<'db> Lowerer<'db> {
             },
             ast::Expr::Missing(missing) => ExprKind::Missing(self.list(missing.pieces())),
         })
-    }
-
-    fn listed(&mut self, exprs: [ExprId; 2]) -> List {
-        let start = self.code.lists.len() as u32;
-        self.code.lists.extend(exprs);
-        List { start, end: start + 2 }
     }
 
     fn path(&mut self, path: ast::Path<'db>) -> Option<ExprKind> {
@@ -109,45 +99,11 @@ impl<'db> Lowerer<'db> {
     fn literal(&mut self, literal: ast::Literal<'db>) -> Option<ExprKind> {
         let token = literal.token()?;
         let (scalar, value) = match token.kind() {
-            K::Number => literal::number(token.text())
-                .map_err(|why| self.report.add(Rule::InvalidLiteral, token.range(), why))
-                .ok()?,
+            K::Number => self.number(token)?,
             kind => (Scalar::Bool, Value::Bool(kind == K::TrueKw)),
         };
         self.code.literals.push(value);
         Some(ExprKind::Literal(scalar, LiteralId(self.code.literals.len() as u32 - 1)))
-    }
-
-    /// Reports operands that need parentheses. Returns whether C's reading of them is likely the one that was meant.
-    fn check_mixing(&mut self, outer: BinaryOp, at: TextRange, operands: [ExprId; 2]) -> bool {
-        let needs_parentheses = |&operand: &ExprId| {
-            let ExprKind::Binary(inner, ..) = self.code[operand].kind else { return None };
-            let mixes = match outer {
-                _ if outer.is_shift() => false,
-                _ if outer.is_bitwise() => inner == outer,
-                _ if outer.is_comparison() => !inner.is_comparison(),
-                _ => inner == outer || !(inner.is_bitwise() || inner.short_circuits()),
-            };
-            (!mixes).then_some((inner, self.code[operand].range))
-        };
-        let mixed: Vec<_> = operands.iter().filter_map(needs_parentheses).collect();
-        let Some(&(inner, first)) = mixed.first() else { return true };
-        let is_plausible = !inner.is_comparison() || mixed.len() == 2;
-        let wrap = |&(_, range): &(BinaryOp, TextRange)| Fix::wrap("", range, "(", ")").edits;
-        let fix = match self.code[operands[1]].kind {
-            // `a & b == c` means `(a & b) == c`.
-            ExprKind::Binary(_, left, _) if !is_plausible && outer.is_bitwise() && first.start() > at.start() => {
-                Some(wrap(&(outer, self.code[operands[0]].range.cover(self.code[left].range))))
-            }
-            _ => is_plausible.then(|| mixed.iter().flat_map(wrap).collect()),
-        };
-        let (before, after) = if first.start() < at.start() { (inner, outer) } else { (outer, inner) };
-        let message = format!("`{before}` and `{after}` cannot be mixed without parentheses");
-        self.report
-            .add(Rule::MixedOperators, at, message)
-            .naga_accepts()
-            .fix(fix.map(|edits| Fix::new("Add parentheses", edits)));
-        is_plausible
     }
 }
 

@@ -59,8 +59,26 @@ pub fn check(report: &mut Report, code: &Code, function: &Function, body: &Block
     if let Some(result) = function.result.as_ref().filter(|_| is_sound && body.behavior.contains(Behavior::NEXT)) {
         let brace = TextRange::new(body.range.end() - TextSize::of('}'), body.range.end());
         let message = "the function can reach its end without returning a value";
-        report.add(Rule::MissingReturn, brace, message).see(result.name_range, "it is declared to return this");
+        let finding = report.add(Rule::MissingReturn, brace, message);
+        finding.see(result.name_range, "it is declared to return this");
+        if ends_in_exit(body) {
+            finding.note("the code after `discard` still runs, so it needs a `return` too").naga_accepts();
+        }
     }
+}
+
+/// Whether each branch at the end of a block ends in `return` or `discard`.
+fn ends_in_exit(block: &Block) -> bool {
+    fn is_exit(statement: &Stmt) -> bool {
+        match &statement.kind {
+            StmtKind::Return(_) | StmtKind::Discard => true,
+            StmtKind::Block(block) => ends_in_exit(block),
+            StmtKind::If { then, otherwise, .. } => ends_in_exit(then) && otherwise.as_deref().is_some_and(is_exit),
+            StmtKind::Switch { cases, .. } => cases.iter().all(|case| ends_in_exit(&case.body)),
+            _ => false,
+        }
+    }
+    block.statements.last().is_some_and(is_exit)
 }
 
 /// Chrome's limit, in which a statement and its block each count, and so does each `else if`.
@@ -177,7 +195,8 @@ impl Jumps<'_> {
             self.report
                 .add(Rule::ControlFlow, jump, message)
                 .see(local.name_range, "declared here")
-                .see(used, "used here");
+                .see(used, "used here")
+                .naga_accepts();
         }
     }
 }

@@ -1,9 +1,26 @@
 //! The types and values of numeric literals.
 
-use crate::eval::{Outcome, Value, round_float};
+use shaderd_syntax::Token;
+
+use super::Lowerer;
+use crate::Rule;
+use crate::eval::{LARGEST_F32, Outcome, Value, round_float};
 use crate::types::{Scalar, ScalarSet};
 
-pub fn number(text: &str) -> Outcome<(Scalar, Value)> {
+impl Lowerer<'_> {
+    pub(super) fn number(&mut self, token: Token) -> Option<(Scalar, Value)> {
+        let problem = match number(token.text()) {
+            Ok(number) => return Some(number),
+            Err(problem) => problem,
+        };
+        let finding = self.report.add(Rule::InvalidLiteral, token.range(), problem);
+        token.text().strip_suffix('f')?.parse().ok().filter(|&rounded: &f32| rounded == f32::MAX)?;
+        finding.note(LARGEST_F32).naga_accepts();
+        Some((Scalar::F32, Value::Float(f32::MAX.into())))
+    }
+}
+
+fn number(text: &str) -> Outcome<(Scalar, Value)> {
     let hex = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
     let (radix, marker) = if hex.is_some() { (16, ['p', 'P']) } else { (10, ['e', 'E']) };
     let body = hex.unwrap_or(text);

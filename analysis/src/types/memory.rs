@@ -3,6 +3,7 @@
 use internment::Intern;
 
 use super::{Count, Type};
+use crate::vocabulary::{Extension, Gate};
 use crate::words::words;
 
 words! {
@@ -21,6 +22,12 @@ words! {
         Immediate = "immediate",
         /// Where textures and samplers live. It is never written in source.
         Handle = "handle",
+        /// What a task shader writes and its mesh shaders read.
+        TaskPayload = "task_payload" if Extension::MeshShader,
+        /// The data that travels with a ray that this shader traces.
+        RayPayload = "ray_payload" if Extension::RayTracingPipeline,
+        /// The data of the ray that this shader was called for.
+        IncomingRayPayload = "incoming_ray_payload" if Extension::RayTracingPipeline,
     }
 }
 
@@ -32,14 +39,16 @@ words! {
         Write = "write",
         /// The shader can read and write.
         ReadWrite = "read_write",
+        /// The shader can read and write a storage texture, and use the `textureAtomic` functions on it.
+        Atomic = "atomic" if Gate::Wgpu,
     }
 }
 
 impl AddressSpace {
     pub fn default_access(self) -> Access {
         match self {
-            Self::Function | Self::Private | Self::Workgroup => Access::ReadWrite,
             Self::Uniform | Self::Storage | Self::Immediate | Self::Handle => Access::Read,
+            _ => Access::ReadWrite,
         }
     }
 

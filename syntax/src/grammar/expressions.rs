@@ -30,6 +30,9 @@ fn precedence(operator: SyntaxKind) -> Option<u8> {
 /// Always adds one expression node.
 pub(super) fn expression(p: &mut Parser) {
     if !at_expression(p) && !p.at(Plus) {
+        if p.at(Quoted) {
+            return habits::string(p);
+        }
         p.expected("an expression");
         return p.empty(Missing);
     }

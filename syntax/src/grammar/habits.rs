@@ -275,3 +275,12 @@ pub(super) fn cast(p: &mut Parser) -> SyntaxKind {
     p.finish(mark, Missing);
     Missing
 }
+
+/// `"text"`, which only wgpu's `debugPrintf` takes.
+pub(super) fn string(p: &mut Parser) {
+    let callee = p.slice(p.since(0.into())).strip_suffix('(').map(str::trim_end);
+    if !callee.is_some_and(|callee| callee.ends_with("debugPrintf")) {
+        p.error_here("WGSL has no strings");
+    }
+    p.bump_as(Missing);
+}
