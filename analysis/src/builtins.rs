@@ -5,6 +5,7 @@ mod display;
 mod functions;
 
 mod operators;
+mod partial;
 mod pattern;
 mod resolve;
 
@@ -12,7 +13,8 @@ mod textures;
 mod wgpu;
 
 pub use functions::Builtin;
-pub(crate) use operators::constructors;
+pub use operators::constructors;
+pub use partial::PartialCall;
 pub use pattern::{Bounds, Overload, Parameter, Pattern};
 pub(crate) use resolve::Call;
 pub use wgpu::Special;

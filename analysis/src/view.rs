@@ -102,8 +102,12 @@ impl<'db> Analysis<'db> {
         self.syntax_of(item).0.range().start()
     }
 
+    pub fn source_of(self, item: Item) -> Source {
+        item.module(self.db).source(self.db)
+    }
+
     pub fn locate(self, span: Span) -> Location {
-        Location { source: span.item.module(self.db).source(self.db), range: span.range + self.start_of(span.item) }
+        Location { source: self.source_of(span.item), range: span.range + self.start_of(span.item) }
     }
 
     pub fn label(self, item: Item) -> &'db Label {

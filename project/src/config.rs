@@ -2,6 +2,7 @@
 
 use shaderd_analysis::Options;
 use shaderd_compile::Target;
+use shaderd_ide::hints::Hints;
 
 use crate::Settings;
 use crate::manifest::Manifest;
@@ -18,16 +19,6 @@ pub struct Config {
     pub hints: Hints,
     /// Whether an `exclude` pattern matches the shader.
     pub excluded: bool,
-}
-
-/// Which inlay hints are shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hints {
-    pub values: bool,
-    pub types: bool,
-    pub parameters: bool,
-    /// In characters. A longer hint is shortened.
-    pub max_length: usize,
 }
 
 impl Config {

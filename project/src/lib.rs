@@ -9,7 +9,7 @@ mod manifest;
 mod settings;
 mod settings_file;
 
-pub use config::{Config, Hints};
+pub use config::Config;
 pub use diagnostics::{diagnostics, naga_job};
 pub use files::{Contents, Unreadable, read, shaders};
 pub use finder::Finder;

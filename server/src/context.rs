@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderd_analysis::{Analysis, Location, Source};
 use shaderd_compile::Refusal;
+use shaderd_ide::Documentation;
 use shaderd_project::{Config, Locator};
 use shaderd_syntax::{Edit, Encoding, Position, Text, TextRange, TextSize};
 
@@ -54,6 +55,14 @@ impl Context<'_> {
         &self.uris[&self.analysis.source()]
     }
 
+    pub fn offset(&self, position: lsp::Position) -> TextSize {
+        offset(self.locator.text, position, self.editor.encoding)
+    }
+
+    pub fn position(&self, offset: TextSize) -> lsp::Position {
+        position(&self.locator, offset)
+    }
+
     pub fn text_range(&self, range: lsp::Range) -> TextRange {
         text_range(self.locator.text, range, self.editor.encoding)
     }
@@ -70,6 +79,21 @@ impl Context<'_> {
             false => range(&Locator::new(self.analysis.text_of(location.source), self.editor.encoding), location.range),
         };
         Some(lsp::Location { uri, range })
+    }
+
+    /// As Markdown if the capability `formats` lists that, else as plain text.
+    pub fn markup(&self, documentation: &Documentation, formats: &str) -> lsp::MarkupContent {
+        match self.editor.lists(formats, "markdown") {
+            true => lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: documentation.markdown() },
+            false => lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: documentation.plain() },
+        }
+    }
+
+    pub fn documentation(&self, documentation: &Documentation, formats: &str) -> lsp::Documentation {
+        match self.markup(documentation, formats) {
+            lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value } => value.into(),
+            markdown => markdown.into(),
+        }
     }
 
     /// New lines end as the document's first line does.

@@ -36,6 +36,11 @@ impl Editor {
         self.capabilities.pointer(pointer).unwrap_or(&Value::Null)
     }
 
+    /// Whether a capability that is a list has an entry.
+    pub fn lists(&self, pointer: &str, entry: &str) -> bool {
+        self.capability(pointer).as_array().is_some_and(|entries| entries.iter().any(|it| it == entry))
+    }
+
     pub fn supports(&self, pointer: &str) -> bool {
         !matches!(self.capability(pointer), Value::Null | Value::Bool(false))
     }

@@ -11,10 +11,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use shaderd_analysis::{CancellationToken, Cancelled, Snapshot};
+use shaderd_syntax::TextSize;
 use tower_lsp_server::jsonrpc::{Error, Result};
 
 use crate::context::{Context, Surroundings};
-use crate::lsp::Uri;
+use crate::lsp::{self, Uri};
 use crate::server::Server;
 
 /// A request may keep the main thread for between one and two of these.
@@ -67,6 +68,15 @@ impl Server {
                 _ => slow = true,
             }
         }
+    }
+
+    /// [`Self::request`], about a place in a document.
+    pub async fn request_at<T: Send + 'static>(
+        &self,
+        at: lsp::TextDocumentPositionParams,
+        handler: impl Fn(&Context, TextSize) -> Option<T> + Send + Sync + 'static,
+    ) -> Result<Option<T>> {
+        self.request(&at.text_document.uri, move |cx| handler(cx, cx.offset(at.position))).await
     }
 
     pub fn revision(&self, uri: &Uri) -> Option<u64> {

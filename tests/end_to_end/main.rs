@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod configuration;
 mod diagnostics;
+mod features;
 mod folder;
 mod lifecycle;
 mod naga;

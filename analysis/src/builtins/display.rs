@@ -14,7 +14,7 @@ impl Overload {
     }
 
     /// One parameter, as [`Self::signature`] writes it.
-    pub fn parameter_label(&self, parameter: &Parameter) -> String {
+    fn parameter_label(&self, parameter: &Parameter) -> String {
         let label = format!("{}: {}", parameter.name, Bindings::new(self).spell(parameter.pattern));
         if parameter.optional { format!("[{label}]") } else { label }
     }
@@ -63,7 +63,7 @@ impl Bindings {
         }
     }
 
-    fn spell(&self, pattern: Pattern) -> String {
+    pub(super) fn spell(&self, pattern: Pattern) -> String {
         let t = self.element(Element::T);
         match pattern {
             Pattern::Sized(size, element) => match self.size(size) {

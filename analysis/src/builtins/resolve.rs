@@ -87,7 +87,7 @@ impl Call<'_> {
         Some(Mismatch { overload, wrong })
     }
 
-    fn start(self, overload: &Overload) -> Option<Bindings> {
+    pub(super) fn start(self, overload: &Overload) -> Option<Bindings> {
         let mut bindings = Bindings::new(overload);
         bindings.explicit = self.explicit;
         if !self.all_const {
@@ -118,7 +118,7 @@ impl Bindings {
     }
 
     #[inline]
-    fn fit(&mut self, pattern: Pattern, ty: Type) -> bool {
+    pub(super) fn fit(&mut self, pattern: Pattern, ty: Type) -> bool {
         match (pattern, ty) {
             (Pattern::Sized(size, element), Type::Scalar(scalar)) => {
                 self.fit_size(size, 1) && self.fit_element(element, scalar)

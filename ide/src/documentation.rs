@@ -1,0 +1,57 @@
+//! What is shown about something, as Markdown or as plain text.
+
+/// Some code, and then paragraphs about it.
+#[derive(Debug, Default)]
+pub struct Documentation {
+    /// WGSL, or something close to it.
+    pub(crate) code: String,
+    /// Markdown of our own, with no other markup than code spans.
+    pub(crate) notes: Vec<String>,
+    /// The author's words, which are text and never markup.
+    pub(crate) comment: Option<String>,
+    /// Into the specification.
+    pub(crate) link: Option<String>,
+}
+
+impl Documentation {
+    pub(crate) fn of(code: String) -> Self {
+        Self { code, ..Self::default() }
+    }
+
+    pub fn markdown(&self) -> String {
+        let code = (!self.code.is_empty()).then(|| format!("```wgsl\n{}\n```", self.code));
+        let comment = self.comment.iter().flat_map(|comment| comment.split("\n\n"));
+        let comment = comment.map(|paragraph| paragraph.lines().map(escape).collect::<Vec<_>>().join("  \n"));
+        let link = self.link.as_ref().map(|link| format!("[Specification]({link})"));
+        paragraphs(code.into_iter().chain(comment).chain(self.notes.iter().cloned()).chain(link))
+    }
+
+    pub fn plain(&self) -> String {
+        let notes = self.notes.iter().map(|note| note.replace('`', ""));
+        paragraphs([self.code.clone()].into_iter().chain(self.comment.clone()).chain(notes).chain(self.link.clone()))
+    }
+}
+
+fn paragraphs(parts: impl Iterator<Item = String>) -> String {
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Escapes only what Markdown would act on, since some editors show the backslashes.
+fn escape(line: &str) -> String {
+    let line = line.trim();
+    let mut escaped = String::with_capacity(line.len());
+    let number = line.bytes().take_while(u8::is_ascii_digit).count();
+    for (at, character) in line.char_indices() {
+        let (before, after) = (&line[..at], &line[at + character.len_utf8()..]);
+        let is_markup = match character {
+            '\\' | '`' | '*' | '[' | ']' | '<' | '|' | '~' | '$' => true,
+            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
+            '&' => after.trim_start_matches(|it: char| it.is_alphanumeric() || it == '#').starts_with(';'),
+            '#' | '>' | '-' | '+' | '=' | ':' => at == 0,
+            '.' | ')' => at > 0 && at == number && !after.starts_with(|it: char| !it.is_whitespace()),
+            _ => false,
+        };
+        escaped.extend(is_markup.then_some('\\').into_iter().chain([character]));
+    }
+    escaped
+}

@@ -1,0 +1,100 @@
+//! References, and highlights of reads and writes.
+
+use rustc_hash::FxHashSet;
+use shaderd_analysis::{Analysis, Item, Location, Name};
+use shaderd_syntax::{TextRange, TextSize};
+
+use crate::Access;
+use crate::occurrence::{Occurrence, occurrence_at, occurrences_in};
+use crate::symbol::Symbol;
+use crate::unit::Unit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reference {
+    pub location: Location,
+    pub access: Access,
+}
+
+/// Every mention in `modules` of the name at `offset`, once, however many of them share its source.
+pub fn references(analysis: Analysis, offset: TextSize, modules: &[Analysis]) -> Option<Vec<Reference>> {
+    let found = search(analysis, occurrence_at(analysis, offset)?.symbol, modules);
+    let mut seen = FxHashSet::default();
+    let references = found.iter().map(|it| Reference { location: it.location(), access: it.occurrence.access });
+    Some(references.filter(|reference| seen.insert(reference.location)).collect())
+}
+
+/// The mentions in this source.
+pub fn highlights(analysis: Analysis, offset: TextSize) -> Option<Vec<(TextRange, Access)>> {
+    let references = references(analysis, offset, &[analysis])?.into_iter();
+    Some(
+        references
+            .filter(|it| it.location.source == analysis.source())
+            .map(|it| (it.location.range, it.access))
+            .collect(),
+    )
+}
+
+pub(crate) struct Found<'a> {
+    pub module: Analysis<'a>,
+    pub occurrence: Occurrence,
+}
+
+impl Found<'_> {
+    pub fn location(&self) -> Location {
+        Location { source: self.module.source_of(self.occurrence.item), range: self.occurrence.range }
+    }
+
+    fn declaration(&self) -> Option<Location> {
+        Some(self.occurrence.symbol.declared(self.module)?.name)
+    }
+}
+
+/// Each configuration of a source has items of its own, so a symbol is known by where it is declared. Declarations in
+/// different conditional branches count as one if some use can mean either.
+pub(crate) fn search<'a>(analysis: Analysis, target: Symbol, modules: &[Analysis<'a>]) -> Vec<Found<'a>> {
+    let mut found = namesakes(analysis, target, modules);
+    let Some(declared) = target.declared(analysis) else { return found };
+    let links: Vec<_> = found.iter().filter_map(|it| Some([it.location(), it.declaration()?])).collect();
+    let (mut linked, mut count) = (FxHashSet::from_iter([declared.name]), 0);
+    while count < linked.len() {
+        count = linked.len();
+        for link in &links {
+            if link.iter().any(|end| linked.contains(end)) {
+                linked.extend(link);
+            }
+        }
+    }
+    found.retain(|it| linked.contains(&it.location()));
+    found
+}
+
+/// The mentions of all that is declared with the target's name, in the items that could mention the target.
+fn namesakes<'a>(analysis: Analysis, target: Symbol, modules: &[Analysis<'a>]) -> Vec<Found<'a>> {
+    let (name, declared) = (target.name(analysis), target.declared(analysis));
+    let mut found = Vec::new();
+    for &module in modules {
+        let is_namesake = |symbol: Symbol| if name.is_some() { symbol.name(module) == name } else { symbol == target };
+        let could_mention = |&item: &Item| {
+            let (source, range) = (module.source_of(item), module.syntax_of(item).0.range());
+            let spells = |name: &Name| module.text_of(source)[range].contains(name.as_str());
+            let mut globals =
+                [item].into_iter().flat_map(|item| Unit::all(module, item)).flat_map(|it| &it.code.globals);
+            match (target, declared) {
+                (Symbol::Local(..) | Symbol::Parameter(..), Some(it)) => {
+                    it.name.source == source && range.contains_range(it.name.range)
+                }
+                (Symbol::Member(..), _) => name.is_some_and(spells),
+                (Symbol::Item(_), _) if name.is_some_and(spells) => true,
+                (Symbol::Item(_) | Symbol::Predeclared(_), _) => {
+                    globals.any(|global| Symbol::of_definition(global.definition).is_some_and(is_namesake))
+                }
+                // Swizzles have nothing in common but a type.
+                _ => !matches!(target, Symbol::Component(_)),
+            }
+        };
+        let mentions =
+            module.items().iter().copied().filter(could_mention).flat_map(|item| occurrences_in(module, item));
+        found.extend(mentions.filter(|it| is_namesake(it.symbol)).map(|occurrence| Found { module, occurrence }));
+    }
+    found
+}

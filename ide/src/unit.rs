@@ -1,0 +1,102 @@
+//! The checked code of a declaration, with its place in the text.
+
+use shaderd_analysis::check::{Checked, FunctionSignature, Signature, Typed};
+use shaderd_analysis::hir::{Binding, Block, Code, Declaration, ExprId, Stmt, StmtKind};
+use shaderd_analysis::{Analysis, Item};
+use shaderd_syntax::{Node, TextRange, TextSize};
+
+/// The head or the body of an item.
+#[derive(Clone, Copy)]
+pub(crate) struct Unit<'a> {
+    pub analysis: Analysis<'a>,
+    pub item: Item,
+    pub code: &'a Code,
+    pub checked: &'a Checked,
+    /// For a body.
+    pub block: Option<&'a Block>,
+    /// What the code's ranges are relative to.
+    pub start: TextSize,
+}
+
+impl<'a> Unit<'a> {
+    pub fn head(analysis: Analysis<'a>, item: Item) -> Self {
+        let (head, checked) = analysis.head(item);
+        let start = analysis.start_of(item);
+        Self { analysis, item, code: &head.code, checked: &checked.checked, block: None, start }
+    }
+
+    pub fn body(analysis: Analysis<'a>, item: Item) -> Option<Self> {
+        let (body, checked) = analysis.body(item)?;
+        let start = analysis.start_of(item);
+        Some(Self { analysis, item, code: &body.code, checked, block: Some(&body.block), start })
+    }
+
+    pub fn all(analysis: Analysis<'a>, item: Item) -> impl Iterator<Item = Self> {
+        [Self::head(analysis, item)].into_iter().chain(Self::body(analysis, item))
+    }
+
+    /// The body if `offset` is in it or past it, else the head.
+    pub fn at(analysis: Analysis<'a>, item: Item, offset: TextSize) -> Self {
+        let has_begun = |body: &Self| body.block.is_some_and(|block| body.start + block.range.start() <= offset);
+        Self::body(analysis, item).filter(has_begun).unwrap_or_else(|| Self::head(analysis, item))
+    }
+
+    pub fn range(self, id: ExprId) -> TextRange {
+        self.code[id].range + self.start
+    }
+
+    pub fn text(self, id: ExprId) -> &'a str {
+        &self.analysis.text_of(self.analysis.source_of(self.item))[self.range(id)]
+    }
+
+    /// The innermost expression that holds `range`.
+    pub fn expr_around(self, range: TextRange) -> Option<ExprId> {
+        self.code.expr_ids().find(|&id| self.range(id).contains_range(range))
+    }
+
+    pub fn expr_of(self, node: Node) -> Option<ExprId> {
+        self.code.expr_ids().find(|&id| self.range(id) == node.range())
+    }
+
+    pub fn typed(self, node: Node) -> Option<&'a Typed> {
+        Some(&self.checked[self.expr_of(node)?])
+    }
+
+    pub fn function(self) -> Option<&'a FunctionSignature> {
+        if let Signature::Function(function) = &self.analysis.head(self.item).1.signature {
+            Some(function)
+        } else {
+            None
+        }
+    }
+
+    /// The `const`, `override`, `let` and `var` declarations, in no particular order.
+    pub fn bindings(self) -> impl Iterator<Item = &'a Binding> {
+        let own = match &self.analysis.head(self.item).0.declaration {
+            Declaration::Binding(binding) => Some(binding),
+            _ => None,
+        };
+        own.into_iter().chain(self.statements().filter_map(|statement| match &statement.kind {
+            StmtKind::Declare(_, binding) => Some(binding),
+            _ => None,
+        }))
+    }
+
+    /// Every statement at any depth, in no particular order.
+    pub fn statements(self) -> impl Iterator<Item = &'a Stmt> {
+        let mut pending: Vec<&Stmt> = self.block.iter().flat_map(|block| &block.statements).collect();
+        std::iter::from_fn(move || {
+            let statement = pending.pop()?;
+            match &statement.kind {
+                StmtKind::Block(block) => pending.extend(&block.statements),
+                StmtKind::If { then, otherwise, .. } => {
+                    pending.extend(then.statements.iter().chain(otherwise.as_deref()))
+                }
+                StmtKind::Switch { cases, .. } => pending.extend(cases.iter().flat_map(|case| &case.body.statements)),
+                StmtKind::Loop(it) => pending.extend(it.body.statements.iter().chain(&it.init).chain(&it.continuing)),
+                _ => {}
+            }
+            Some(statement)
+        })
+    }
+}
