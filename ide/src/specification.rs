@@ -18,6 +18,7 @@ pub(crate) fn link(symbol: Symbol) -> Option<String> {
             Meaning::Enumerant(Enumerant::Space(_)) => "address-space".into(),
             Meaning::Enumerant(Enumerant::Access(_)) => "memory-access-mode".into(),
             Meaning::Enumerant(Enumerant::Format(_)) => "texel-formats".into(),
+            _ => return None,
         },
         Symbol::Attribute(kind) => format!("{}-attr", kind.word().replace('_', "-")),
         Symbol::BuiltinValue(BuiltinValue::NumWorkgroups) => "num-workgroups-index-builtin-value".into(),
@@ -68,5 +69,6 @@ fn of_generator(generator: Generator) -> &'static str {
         Generator::Sampled(_) => "sampled-texture-type",
         Generator::Multisampled => "multisampled-texture-type",
         Generator::Storage(_) => "texture-storage",
+        _ => "types",
     }
 }

@@ -180,6 +180,7 @@ impl Symbol {
             Self::Predeclared(predeclared) => match predeclared.meaning {
                 Meaning::Function(_) => Kind::Function,
                 Meaning::Enumerant(_) => Kind::Enumerant,
+                Meaning::Constant(_) => Kind::Const,
                 _ => Kind::Type,
             },
             Self::Member(..) | Self::Component(_) => Kind::Member,

@@ -210,6 +210,7 @@ impl<'a> Collector<'a> {
                 Meaning::Generator(it) => {
                     matches!(it, Generator::Vector(_) | Generator::Matrix { .. } | Generator::Array)
                 }
+                Meaning::Constant(_) => true,
                 Meaning::Enumerant(_) => false,
             },
             (_, Kind::Const | Kind::Struct | Kind::Type) => true,
