@@ -11,6 +11,11 @@ pub trait AstNode<'a>: Copy {
         self.node().children().map_while(Attribute::cast)
     }
 
+    /// Whether it has WESL's `@if`, `@elif` or `@else`.
+    fn is_conditional(self) -> bool {
+        self.attributes().any(Attribute::is_conditional)
+    }
+
     /// The name that this node declares.
     fn name(self) -> Option<Token<'a>> {
         self.node().child(K::Name)?.tokens().next()
@@ -169,6 +174,11 @@ impl<'a> Attribute<'a> {
         self.0.tokens().nth(1)
     }
 
+    /// Whether it is WESL's `@if`, `@elif` or `@else`.
+    pub fn is_conditional(self) -> bool {
+        self.word().is_some_and(|word| matches!(word.text(), "if" | "elif" | "else"))
+    }
+
     pub fn has_parentheses(self) -> bool {
         self.0.child(K::Arguments).is_some()
     }
@@ -243,9 +253,14 @@ impl<'a> For<'a> {
 }
 
 impl<'a> Path<'a> {
+    /// The name itself, after any modules.
     #[inline]
     pub fn word(self) -> Option<Token<'a>> {
-        self.0.tokens().next()
+        self.0.tokens().last().filter(|last| last.kind() == K::Ident)
+    }
+
+    pub fn segments(self) -> impl Iterator<Item = Token<'a>> {
+        self.0.tokens().filter(|token| token.kind() == K::Ident)
     }
 }
 

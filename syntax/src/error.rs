@@ -19,6 +19,8 @@ pub enum SyntaxErrorKind {
     /// A character that may not be in the text.
     Encoding,
     TooDeep,
+    /// No error at all: a hole stands for code here, or may be why the code does not parse.
+    Hole,
 }
 
 /// A repair that is certainly what the author meant.

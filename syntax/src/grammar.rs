@@ -2,6 +2,7 @@
 //! statement and operators mixed without parentheses, and leaves those mistakes for analysis to explain.
 
 mod declarations;
+mod dialects;
 mod expressions;
 mod habits;
 mod statements;
@@ -25,6 +26,7 @@ fn is_statement_keyword(kind: SyntaxKind) -> bool {
 fn at_declaration(p: &mut Parser) -> bool {
     match p.peek() {
         At | VarKw | ConstKw | OverrideKw | ConstAssertKw | DiagnosticKw => p.in_first_column(),
+        Ident => dialects::at_import(p) && p.in_first_column(),
         kind => is_module_keyword(kind) && (p.at_line_start() || p.nth(1) == Ident),
     }
 }
@@ -99,9 +101,13 @@ fn attributes(p: &mut Parser) -> bool {
     while p.at(At) {
         let mark = p.mark();
         p.bump();
-        if p.at(Ident) || (matches!(p.peek(), ConstKw | DiagnosticKw) && !p.at_line_start()) {
+        if p.at(Ident) || (matches!(p.peek(), ConstKw | DiagnosticKw | IfKw | ElseKw) && !p.at_line_start()) {
+            let word = p.nth_text(0);
+            p.has_markup |= matches!(word, "if" | "elif" | "else");
             p.bump();
-            if p.at(LParen) {
+            if matches!(word, "if" | "elif") && !p.at(LParen) {
+                p.expected("a condition in parentheses");
+            } else if p.at(LParen) && word != "else" {
                 expressions::arguments(p);
             }
         } else {

@@ -24,6 +24,7 @@ kinds! {
     #[token("!=")] BangEq,
     #[token("^")] Caret,
     #[token(":")] Colon,
+    #[token("::")] ColonColon,
     #[token(",")] Comma,
     #[token(".")] Dot,
     #[token("=")] Eq,
@@ -109,6 +110,10 @@ kinds! {
     #[regex(r"[ \t-\r\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]+")] Whitespace,
     #[regex(r"//[^\n-\r\u{85}\u{2028}\u{2029}]*", allow_greedy = true)] LineComment,
     #[token("/*", block_comment)] BlockComment,
+    /// A line such as `#ifdef A`.
+    Directive,
+    /// A conditional branch that the tree does not look into.
+    Inactive,
     #[token("\u{FEFF}")] ByteOrderMark,
     /// What the parser sees past the last token. It is never in a tree.
     Eof,
@@ -134,6 +139,15 @@ kinds! {
     /// A `var`, `let`, `const` or `override`, at any scope.
     Binding,
     ConstAssert,
+    Import,
+    /// `@!name;`
+    ModuleAttribute,
+    /// The `@if(A) {` around several declarations.
+    GroupStart,
+    /// A `}` outside any declaration.
+    GroupEnd,
+    /// `public`, `private`, `virtual`, or the `override` before `fn`.
+    Modifier,
     /// A lone `;`.
     Empty,
     Attribute,

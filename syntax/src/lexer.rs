@@ -6,7 +6,12 @@
 use logos::Logos;
 use rowan::{TextRange, TextSize};
 
+use crate::HOLE;
 use crate::SyntaxKind::{self, *};
+use crate::markup::{Keyword, lex_hash};
+
+/// How many bytes past its end can change what a token is.
+pub(crate) const LOOKAHEAD: TextSize = TextSize::new(2);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lexeme {
@@ -28,7 +33,50 @@ pub(crate) struct Lexer<'a> {
 pub(crate) fn lexeme_at(text: &str, offset: usize) -> Lexeme {
     let mut lexer = SyntaxKind::lexer(&text[offset..]);
     let kind = lexer.next().map_or(Eof, |kind| kind.unwrap_or(Unknown));
-    Lexeme { kind, range: TextRange::at(TextSize::new(offset as u32), TextSize::new(lexer.span().end as u32)) }
+    let (kind, length) = match lexer.remainder().as_bytes() {
+        _ if kind == Unknown => dialect_token(&text[offset..], lexer.span().end),
+        [HOLE_BYTE, ..] | [b'#', b'{', ..] if matches!(kind, Ident | Number | Underscore) => {
+            (Ident, lexer.span().end + hole_length(lexer.remainder()))
+        }
+        _ => (kind, lexer.span().end),
+    };
+    Lexeme { kind, range: TextRange::at(TextSize::new(offset as u32), TextSize::new(length as u32)) }
+}
+
+const HOLE_BYTE: u8 = HOLE as u8;
+
+#[cold]
+fn dialect_token(text: &str, length: usize) -> (SyntaxKind, usize) {
+    match text.as_bytes()[0] {
+        b'#' => lex_hash(text),
+        HOLE_BYTE => (Ident, hole_length(text)),
+        _ => (Unknown, length),
+    }
+}
+
+/// The length of the holes, substitutions, letters and digits that `text` starts with.
+pub(crate) fn hole_length(text: &str) -> usize {
+    let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == HOLE;
+    let mut rest = text;
+    loop {
+        rest = match rest.as_bytes() {
+            [b'#', b'{', ..] => {
+                let after = rest[2..].trim_start_matches(is_part);
+                after.strip_prefix('}').unwrap_or(after)
+            }
+            [b'#', b'A'..=b'Z' | b'a'..=b'z' | b'_', ..] if rest.len() == text.len() => &rest[1..],
+            // `#{N}.0` is a number, but `${v}.x` is an access.
+            [b'.', next, ..] if !next.is_ascii_alphabetic() && *next != b'_' => &rest[1..],
+            _ if rest.starts_with(is_part) => rest.trim_start_matches(is_part),
+            _ => return text.len() - rest.len(),
+        };
+    }
+}
+
+/// The tokens of a text that are not trivia, each taken on its own.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = Lexeme> {
+    let tokens = std::iter::successors(Some(lexeme_at(text, 0)), |last| Some(lexeme_at(text, last.range.end().into())));
+    tokens.take_while(|token| token.kind != Eof).filter(|token| !token.kind.is_trivia())
 }
 
 impl<'a> Lexer<'a> {
@@ -45,7 +93,7 @@ impl<'a> Lexer<'a> {
     /// No text at or after this offset has had any effect on the tokens so far.
     pub fn reach(&self) -> TextSize {
         let last_could_grow = !self.tokens.last().is_some_and(|last| matches!(last.kind, Semicolon | RBrace));
-        TextSize::new(self.offset as u32 + u32::from(last_could_grow))
+        TextSize::new(self.offset as u32) + if last_could_grow { LOOKAHEAD } else { 0.into() }
     }
 
     /// Adds at least one token.
@@ -57,6 +105,9 @@ impl<'a> Lexer<'a> {
             if token.kind.is_trivia() {
                 self.offset = token.range.end().into();
                 self.trivia.push(token);
+                if token.kind == Directive && Keyword::of(&self.text[token.range]) == Some(Keyword::Else) {
+                    self.skip_branches();
+                }
                 continue;
             }
             match token.kind {
@@ -80,6 +131,26 @@ impl<'a> Lexer<'a> {
             self.tokens.push(token);
             if ends_run(token.kind) {
                 return;
+            }
+        }
+    }
+
+    /// Makes trivia of everything up to the `#endif` of the conditional that is open.
+    fn skip_branches(&mut self) {
+        let (mut open, mut start) = (1, TextSize::new(self.offset as u32));
+        while open > 0 {
+            let token = lexeme_at(self.text, self.offset);
+            self.offset = token.range.end().into();
+            if matches!(token.kind, Directive | Eof) {
+                let skipped = Lexeme { kind: Inactive, range: TextRange::new(start, token.range.start()) };
+                self.trivia.extend([skipped, token].into_iter().filter(|trivia| !trivia.range.is_empty()));
+                start = token.range.end();
+                open += match Keyword::of(&self.text[token.range]) {
+                    Some(Keyword::If) => 1,
+                    Some(Keyword::End) => -1,
+                    Some(_) => 0,
+                    None => -open,
+                };
             }
         }
     }

@@ -2,25 +2,37 @@
 //!
 //! A [`Tree`] is a run of [`Chunk`]s: one for each top-level declaration, and one for the blank space and comments
 //! between two of them. Each chunk is parsed on its own, so an edit reparses only those it touches.
+//!
+//! Preprocessor directives are trivia. Between declarations every branch is parsed. Within one, only the first branch
+//! is, and the others are trivia too; to see another, parse the chunk's text with the rest blanked out.
 
 pub mod ast;
 mod cache;
+mod condition;
 mod cursor;
 mod error;
 mod grammar;
 mod kind;
 mod lexer;
+mod markup;
 mod parser;
 mod text;
 mod tree;
 pub mod words;
 
+pub use condition::{Condition, FlagValue};
 pub use cursor::{Element, Node, Token};
 pub use error::{Edit, Fix, SyntaxError, SyntaxErrorKind};
 pub use kind::SyntaxKind;
+pub use markup::{
+    Directive, DirectiveKind, HOLE, Import, Markup, Style, declarations, declared_module, is_hole, mentions,
+};
 pub use rowan::{GreenNode, TextLen, TextRange, TextSize};
 pub use text::{Encoding, Position, Text};
 pub use tree::{Chunk, Reparsed, Tree};
+
+/// An identifier. Most are short enough to be held without an allocation.
+pub type Name = smol_str::SmolStr;
 
 /// How deep blocks and expressions may nest, counting each operator of a chain as a level.
 pub const MAX_DEPTH: u16 = 1024;

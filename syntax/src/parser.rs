@@ -8,8 +8,8 @@ use rowan::{GreenNode, GreenToken, NodeOrToken, TextRange, TextSize};
 use crate::SyntaxKind::{self, *};
 use crate::cache::Cache;
 use crate::kind::block_comment_length;
-use crate::lexer::{Lexeme, Lexer, lexeme_at};
-use crate::{Chunk, Fix, MAX_DEPTH, SyntaxError, SyntaxErrorKind, grammar};
+use crate::lexer::{LOOKAHEAD, Lexeme, Lexer, lexeme_at};
+use crate::{Chunk, Fix, HOLE, MAX_DEPTH, Markup, Node, SyntaxError, SyntaxErrorKind, grammar};
 
 pub(crate) struct Parser<'a> {
     /// From the start of the chunk to the end of the file.
@@ -30,6 +30,8 @@ pub(crate) struct Parser<'a> {
     pub unclosed: bool,
     /// Whether a declaration that starts in the first column ends any open block.
     pub trusts_indentation: bool,
+    /// Whether the chunk has anything that WGSL itself does not.
+    pub has_markup: bool,
 }
 
 /// Where a node starts.
@@ -52,6 +54,7 @@ impl<'a> Parser<'a> {
             recovering: None,
             unclosed: false,
             trusts_indentation: false,
+            has_markup: false,
         }
     }
 
@@ -59,10 +62,13 @@ impl<'a> Parser<'a> {
     pub fn chunk(&mut self, file: &'a str, start: TextSize) -> Chunk {
         self.text = &file[start.into()..];
         self.errors.clear();
+        self.has_markup = false;
         let reach = if lexeme_at(self.text, 0).kind.is_trivia() { self.gap() } else { self.declaration() };
         self.errors.sort_by_key(|error| error.range.start());
-        let green = self.elements.pop().and_then(|(element, _)| element.into_node());
-        Chunk { start, reach, green: green.expect("a chunk is one node"), errors: self.errors.drain(..).collect() }
+        let green = self.elements.pop().and_then(|(element, _)| element.into_node()).expect("a chunk is one node");
+        let text = &self.text[..green.text_len().into()];
+        let markup = self.has_markup.then(|| Markup::read(Node::new(&green, 0.into()), text).into());
+        Chunk { start, reach, green, errors: self.errors.drain(..).collect(), markup }
     }
 
     fn gap(&mut self) -> TextSize {
@@ -72,7 +78,7 @@ impl<'a> Parser<'a> {
             next = lexeme_at(self.text, next.range.end().into());
         }
         self.finish(Mark(0), Gap);
-        next.range.end() + TextSize::new(1)
+        next.range.end() + LOOKAHEAD
     }
 
     fn declaration(&mut self) -> TextSize {
@@ -241,6 +247,7 @@ impl<'a> Parser<'a> {
     fn push_trivia(&mut self, trivia: Lexeme) {
         let text = &self.text[trivia.range];
         if trivia.kind != Whitespace {
+            self.has_markup |= trivia.kind == Directive;
             self.errors.extend(trivia_error(trivia, text));
         }
         self.elements.push((self.cache.token(trivia.kind, text).into(), 0));
@@ -263,6 +270,17 @@ impl<'a> Parser<'a> {
         let (kind, message) = (SyntaxErrorKind::Grammar, message.into());
         self.errors.push(SyntaxError { kind, range, message, fix, damage: range });
         self.recovering
+    }
+
+    /// Records that some code cannot be known, without recovering from it.
+    pub fn hole(&mut self, range: TextRange) {
+        self.errors.push(SyntaxError {
+            kind: SyntaxErrorKind::Hole,
+            range,
+            message: String::new(),
+            fix: None,
+            damage: range,
+        });
     }
 
     pub fn attach_fix(&mut self, error: Option<usize>, fix: Fix) {
@@ -301,7 +319,12 @@ impl<'a> Parser<'a> {
     /// Marks a point where the parser is sure of its place again.
     pub fn settle(&mut self) {
         if let Some(error) = self.recovering.take() {
-            self.errors[error].damage = self.since(self.settled_at);
+            let damage = self.since(self.settled_at);
+            let error = &mut self.errors[error];
+            error.damage = damage;
+            if error.kind == SyntaxErrorKind::Grammar && self.text[damage.cover(error.range)].contains(HOLE) {
+                error.kind = SyntaxErrorKind::Hole;
+            }
         }
         self.settled_at = self.end();
     }

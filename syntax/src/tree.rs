@@ -7,7 +7,7 @@ use rowan::{GreenNode, TextLen, TextRange, TextSize};
 
 use crate::cache::Cache;
 use crate::parser::Parser;
-use crate::{Node, SyntaxError, SyntaxKind};
+use crate::{Markup, Node, SyntaxError, SyntaxKind};
 
 /// A top-level declaration, or the gap between two.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub struct Chunk {
     pub(crate) reach: TextSize,
     pub green: GreenNode,
     pub errors: Arc<[SyntaxError]>,
+    pub markup: Option<Arc<Markup>>,
 }
 
 impl Chunk {

@@ -7,8 +7,28 @@ use super::*;
 /// Parses the children of one top-level node, and returns its kind. Always takes at least one token.
 pub(crate) fn declaration(p: &mut Parser) -> SyntaxKind {
     let start = p.mark();
+    if p.at(At) && p.nth(1) == Bang {
+        dialects::module_attribute(p);
+        semicolon(p);
+        return ModuleAttribute;
+    }
     let has_attributes = attributes(p);
+    dialects::modifier(p);
     let kind = match p.peek() {
+        LBrace if p.has_markup => {
+            p.bump();
+            return GroupStart;
+        }
+        RBrace if !has_attributes => {
+            p.has_markup = true;
+            p.bump();
+            return GroupEnd;
+        }
+        _ if dialects::lone_hole(p) => return Error,
+        _ if dialects::at_import(p) => {
+            dialects::import(p);
+            Import
+        }
         FnKw => {
             function_header(p);
             p.finish(start, FunctionHeader);
@@ -135,7 +155,11 @@ pub(super) fn initializer(p: &mut Parser) {
 /// `fn f(a: f32) -> f32`
 fn function_header(p: &mut Parser) {
     p.bump();
-    name(p);
+    if p.nth(1) == ColonColon {
+        type_specifier(p)
+    } else {
+        name(p)
+    }
     parameters_and_return_type(p);
 }
 
@@ -144,6 +168,10 @@ fn parameters_and_return_type(p: &mut Parser) {
         let mark = p.mark();
         p.bump();
         while matches!(p.peek(), At | Ident) || p.nth(1) == Colon {
+            if dialects::lone_hole(p) {
+                p.eat(Comma);
+                continue;
+            }
             field(p, Parameter);
             if !p.eat(Comma) && !p.at(RParen) {
                 p.expected("`,` or `)`");
@@ -186,7 +214,10 @@ fn members(p: &mut Parser) {
     let mark = p.mark();
     let mut semicolons = Vec::new();
     braces(p, |p| {
-        if matches!(p.peek(), At | Ident) || p.nth(1) == Colon {
+        if dialects::lone_hole(p) {
+            p.eat(Comma);
+            return;
+        } else if matches!(p.peek(), At | Ident) || p.nth(1) == Colon {
             field(p, Member);
         } else {
             p.expected("a member or `}`");

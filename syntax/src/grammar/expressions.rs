@@ -142,16 +142,22 @@ fn primary(p: &mut Parser) -> SyntaxKind {
     }
 }
 
-/// `x` or `array<f32, 4>`. In a type, a `<` can only be a template list that is still open.
+/// `x`, `module::x` or `array<f32, 4>`. In a type, a `<` can only be a template list that is still open.
 pub(super) fn path(p: &mut Parser, is_type: bool) {
-    if p.nth(1) == TemplateStart || (is_type && p.nth(1) == Less) {
-        let mark = p.mark();
-        p.bump();
-        template_list(p);
-        p.finish(mark, Path);
-    } else {
-        p.bump_as(Path);
+    let opens_list = |kind| kind == TemplateStart || (is_type && kind == Less);
+    if !opens_list(p.nth(1)) && p.nth(1) != ColonColon {
+        return p.bump_as(Path);
     }
+    let mark = p.mark();
+    p.bump();
+    while p.eat(ColonColon) {
+        p.has_markup = true;
+        p.expect(Ident, "a name");
+    }
+    if opens_list(p.peek()) {
+        template_list(p);
+    }
+    p.finish(mark, Path);
 }
 
 pub(super) fn template_list(p: &mut Parser) {

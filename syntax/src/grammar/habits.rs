@@ -38,6 +38,9 @@ fn wgsl_type(word: &str) -> String {
 fn misspelt_keyword(p: &mut Parser) -> bool {
     let (range, word) = (p.range(), p.nth_text(0));
     let keyword = match word {
+        _ if word.starts_with('#') => {
+            closest(word, ["#ifdef", "#ifndef", "#else", "#endif", "#define", "#import", "#include"])
+        }
         "type" | "typedef" => Some("alias"),
         "func" | "function" | "def" | "fun" => Some("fn"),
         "static_assert" => Some("const_assert"),
@@ -124,7 +127,6 @@ pub(super) fn function_start(p: &mut Parser) {
 pub(super) fn not_a_declaration(p: &mut Parser, after_attributes: bool) {
     match p.peek() {
         Ident if misspelt_keyword(p) => {}
-        RBrace => p.error_here("this `}` closes nothing"),
         LBracket if p.nth(1) == LBracket => p.error_here("`[[name]]` is from an early draft of WGSL; write `@name`"),
         kind if after_attributes || kind == Unknown => p.expected("a declaration"),
         _ => {

@@ -48,6 +48,9 @@ fn statements(p: &mut Parser) {
 
 /// Always takes at least one token.
 pub(super) fn statement(p: &mut Parser) {
+    if dialects::lone_hole(p) {
+        return;
+    }
     let mark = p.mark();
     let has_attributes = attributes(p);
     let kind = match p.peek() {
@@ -213,7 +216,11 @@ fn switch(p: &mut Parser) -> SyntaxKind {
 }
 
 fn case(p: &mut Parser) {
+    if dialects::lone_hole(p) {
+        return;
+    }
     let mark = p.mark();
+    attributes(p);
     if p.eat(CaseKw) {
         loop {
             if !p.eat(DefaultKw) {
@@ -225,7 +232,9 @@ fn case(p: &mut Parser) {
         }
     } else if !p.eat(DefaultKw) {
         p.error_here("expected `case` or `default`");
-        statement(p);
+        if !p.at(RBrace) && !at_boundary(p) {
+            statement(p);
+        }
         return p.finish(mark, Error);
     }
     p.eat(Colon);

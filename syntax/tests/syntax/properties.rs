@@ -17,7 +17,8 @@ alias Δ = array<vec2<u32>, COUNT>;\r
 ";
 
 const PIECES: &str = "fn |struct |const |var|let |if |else |for |case |do |float |x|é|𝒳|1|0x|.|e+|(|)|{|}|[|]|<|>|>>=|=|-|--|&&|\
-    ;|,|:|?|@|_|/|*|/*|*/|//| |\n|\r|\r\n|\n@a |\nconst |\0|\u{feff}|#|$";
+    ;|,|:|?|@|_|/|*|/*|*/|//| |\n|\r|\r\n|\n@a |\nconst |\0|\u{feff}|#|$|\
+    \u{1f}|#{|::|import |#import a::{|\n#ifdef A\n|\n#else\n|\n#endif\n|@if(A) |@else ";
 
 fn random_edit(rng: &mut Rng, text: &str) -> (TextRange, String) {
     let pieces: Vec<_> = PIECES.split('|').collect();

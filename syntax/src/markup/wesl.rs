@@ -1,0 +1,61 @@
+//! WESL's conditional attributes and imports.
+
+use rowan::TextRange;
+
+use super::{Directive, DirectiveKind, Style, imports};
+use crate::ast::{self, AstNode};
+use crate::{Condition, Node, SyntaxKind};
+
+pub(super) fn directives(chunk: Node, text: &str) -> Vec<Directive> {
+    let mut directives = Vec::new();
+    let end = |range: TextRange| Directive {
+        range: TextRange::empty(range.end()),
+        kind: DirectiveKind::End(Style::Attribute),
+    };
+    // A function's attributes are in its header.
+    let attributed = chunk.child(SyntaxKind::FunctionHeader).unwrap_or(chunk);
+    let opening = start(attributed, text);
+    let is_closed =
+        (opening.is_some() && chunk.kind() != SyntaxKind::GroupStart) || chunk.kind() == SyntaxKind::GroupEnd;
+    directives.extend(opening);
+    if let Some(keyword) = chunk.tokens().find(|token| chunk.kind() == SyntaxKind::Import && token.text() == "import") {
+        directives.push(match imports::read(text, TextRange::new(keyword.range().end(), chunk.range().end())) {
+            Ok(imports) => Directive { range: chunk.range(), kind: DirectiveKind::Import(imports) },
+            Err((range, message)) => Directive { range, kind: DirectiveKind::Malformed(message.into()) },
+        });
+    }
+    inside(chunk, text, &mut |directive, range| directives.push(directive.unwrap_or_else(|| end(range))));
+    directives.extend(is_closed.then(|| end(chunk.range())));
+    directives
+}
+
+/// Calls `found` with the start of each conditional node below `parent`, and with `None` and its range at its end.
+fn inside(parent: Node, text: &str, found: &mut impl FnMut(Option<Directive>, TextRange)) {
+    let mut elements =
+        parent.elements().filter(|it| it.as_token().is_none_or(|token| !token.kind().is_trivia())).peekable();
+    while let Some(element) = elements.next() {
+        let Some(node) = element.into_node().filter(|node| !node.kind().is_expression()) else { continue };
+        let opening = start(node, text).filter(|_| node.kind() != SyntaxKind::FunctionHeader);
+        let is_conditional = opening.is_some();
+        opening.into_iter().for_each(|directive| found(Some(directive), node.range()));
+        inside(node, text, found);
+        if is_conditional {
+            let comma =
+                elements.peek().and_then(|next| next.as_token()).filter(|next| next.kind() == SyntaxKind::Comma);
+            found(None, comma.map_or(node.range(), |comma| comma.range()));
+        }
+    }
+}
+
+fn start(node: Node, text: &str) -> Option<Directive> {
+    let attribute = node.children().map_while(ast::Attribute::cast).find(|attribute| attribute.is_conditional())?;
+    let written = attribute
+        .node()
+        .child(SyntaxKind::Arguments)
+        .map(|arguments| Condition::parse(&text[arguments.range()], false));
+    let kind = match attribute.word()?.text() {
+        "if" => DirectiveKind::If(Style::Attribute, written.unwrap_or_default()),
+        _ => DirectiveKind::Else(Style::Attribute, written.unwrap_or_default()),
+    };
+    Some(Directive { range: TextRange::new(node.range().start(), attribute.node().range().end()), kind })
+}
