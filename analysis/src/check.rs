@@ -89,7 +89,7 @@ impl<'db> Checker<'db> {
         Self {
             db,
             code,
-            environment: environment(db, item.module(db)),
+            environment: environment(db, item.source(db)),
             function,
             signatures: code.globals.iter().map(|global| signature(global.definition)).collect(),
             exprs: vec![Typed::UNKNOWN; code.exprs.len()],

@@ -1,9 +1,10 @@
 //! Diagnostics as users see them: placed in the text, filtered by settings, and one for each mistake.
 
 use rustc_hash::FxHashSet;
-use shaderd_syntax::{Chunk, Edit, Fix, SyntaxErrorKind, SyntaxKind, TextRange, TextSize};
+use shaderd_syntax::{Chunk, Edit, Fix, SyntaxKind, TextRange, TextSize};
 
-use crate::finding::Finding;
+use crate::conditions::Choice;
+use crate::finding::{Finding, Span};
 use crate::vocabulary::{Extension, Gate};
 use crate::{Analysis, MAX_SOURCE_BYTES, Profile, Rule, Source, validate};
 
@@ -48,9 +49,11 @@ impl Diagnostic {
 impl Analysis<'_> {
     /// In the order of the text.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
-        let options = self.module.options(self.db);
+        let options = self.options();
         let mut diagnostics = self.syntax_errors();
-        let mut findings = validate::findings(self.db, self.module);
+        let mut findings = validate::findings(self.db, self.source());
+        findings.iter_mut().for_each(|finding| self.bring_home(finding));
+        findings.retain(|finding| self.source_of(finding.span.item) == self.source());
         if !diagnostics.is_empty() && findings.iter().any(|finding| finding.rule == Rule::UnresolvedName) {
             // A declaration may have been lost to a syntax error.
             let lost = self.damaged_words();
@@ -61,9 +64,11 @@ impl Analysis<'_> {
         findings.sort_by_cached_key(|it| (self.locate(it.span).range.start(), it.accepted_by.is_some()));
         let (mut lacking, mut reported) = (FxHashSet::default(), FxHashSet::default());
         findings.retain(|finding| {
-            finding.lacks.is_none_or(|gate| lacking.insert(gate)) && reported.insert((finding.rule, finding.span))
+            finding.lacks.is_none_or(|gate| lacking.insert(gate))
+                && reported.insert((finding.rule, self.locate(finding.span)))
         });
         diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, options.profile)));
+        diagnostics.extend(self.import_diagnostics().into_iter().chain(self.inactive_diagnostics()));
         diagnostics
             .retain_mut(|it| options.severity(it.rule, it.severity).map(|severity| it.severity = severity).is_some());
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
@@ -76,20 +81,32 @@ impl Analysis<'_> {
             let message = format!("this file is larger than {} MiB, so it is not checked", MAX_SOURCE_BYTES >> 20);
             return vec![Diagnostic::new(Rule::Limit, at(TextRange::default()), message)];
         }
-        let errors =
-            self.tree().chunks().iter().flat_map(|chunk| chunk.errors.iter().map(|error| (chunk.start, error)));
-        let diagnostics = errors.map(|(start, error)| {
-            let rule = match error.kind {
-                SyntaxErrorKind::Grammar => Rule::Syntax,
-                SyntaxErrorKind::Encoding => Rule::Encoding,
-                SyntaxErrorKind::TooDeep => Rule::Limit,
-            };
-            Diagnostic {
-                fix: error.fix.clone().map(|fix| fix.shifted(start)),
-                ..Diagnostic::new(rule, at(error.range + start), &error.message)
-            }
+        let placement = self.source().placement(self.db);
+        let inactive = self.inactive_ranges();
+        let chunks = placement.tree.chunks().iter().zip(&placement.decls).filter(|(chunk, decl)| {
+            // One with conditions inside it is judged by its variants.
+            !chunk.errors.is_empty()
+                && decl.is_none_or(|decl| decl.variants(self.db).is_none() && Choice::is_possible(decl.guard(self.db)))
+                && !inactive.iter().any(|range| range.contains_range(chunk.range()))
+        });
+        let errors = chunks.flat_map(|(chunk, _)| chunk.errors.iter().map(|error| error.clone().shifted(chunk.start)));
+        let diagnostics = errors.chain(placement.errors.iter().cloned()).filter_map(|error| {
+            let diagnostic = Diagnostic::new(validate::rule_of(&error)?, at(error.range), error.message);
+            Some(Diagnostic { fix: error.fix, ..diagnostic })
         });
         diagnostics.collect()
+    }
+
+    /// Moves a finding that is in another source to the place in this one that leads to it.
+    fn bring_home(self, finding: &mut Finding) {
+        let is_here = |span: Span| self.source_of(span.item) == self.source();
+        if !is_here(finding.span)
+            && let Some(position) = finding.related.iter().position(|related| is_here(related.0))
+        {
+            let (here, why) = finding.related.remove(position);
+            finding.related.insert(0, (std::mem::replace(&mut finding.span, here), "the cause is here".into()));
+            finding.fix(None).note(why);
+        }
     }
 
     fn damaged_words(&self) -> FxHashSet<&str> {

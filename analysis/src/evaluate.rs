@@ -18,6 +18,7 @@ impl Workspace {
         let range = TextRange::at(before.text_len(), expression.text_len());
         let scratch =
             self.add(format!("{before}{expression}\n); }}"), crate::Options { rules: Default::default(), ..options });
+        self.set_links(scratch, within.map(|source| self.links(source).clone()).unwrap_or_default());
         let outcome = self.value_at(scratch, range);
         self.set_text(scratch, expression.into());
         let relocate = |location: &mut Location| match within {
@@ -41,7 +42,7 @@ impl Workspace {
 
     fn value_at(&mut self, source: Source, range: TextRange) -> Result<String, Vec<Diagnostic>> {
         let analysis = self.analyze(source);
-        let found = analysis.items_touching(range).next().and_then(|item| Some((item, analysis.body(item)?)));
+        let found = analysis.items_at(range.start()).next().and_then(|item| Some((item, analysis.body(item)?)));
         let value = found.and_then(|(item, (body, checked))| match &body.block.statements[..] {
             &[Stmt { kind: StmtKind::Ignore(id), .. }] if body.code.damage.is_empty() => {
                 let is_whole = (body.code[id].range + analysis.start_of(item)).contains_range(range)

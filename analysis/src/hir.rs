@@ -169,6 +169,10 @@ impl fmt::Display for BinaryOp {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Global {
     pub name: Name,
+    /// The name after any modules that qualify it, joined by `::`.
+    pub path: Name,
+    /// How far into the expression the name starts.
+    pub(crate) name_offset: shaderd_syntax::TextSize,
     pub definition: Definition,
 }
 
@@ -375,6 +379,31 @@ bitflags::bitflags! {
     }
 }
 
+impl Block {
+    /// The range of the statement around `range`, unless that has a block of its own.
+    pub(crate) fn simple_statement_at(&self, range: TextRange) -> Option<TextRange> {
+        self.statements.iter().find_map(|statement| statement.simple_statement_at(range))
+    }
+}
+
+impl Stmt {
+    fn simple_statement_at(&self, range: TextRange) -> Option<TextRange> {
+        let inside = |statement: &Stmt| statement.simple_statement_at(range);
+        match &self.kind {
+            _ if !self.range.contains_range(range) => None,
+            StmtKind::Block(block) => block.simple_statement_at(range),
+            StmtKind::If { then, otherwise, .. } => {
+                then.simple_statement_at(range).or_else(|| inside(otherwise.as_ref()?))
+            }
+            StmtKind::Switch { cases, .. } => cases.iter().find_map(|case| case.body.simple_statement_at(range)),
+            StmtKind::Loop(it) => {
+                it.init.iter().chain(&it.continuing).find_map(inside).or_else(|| it.body.simple_statement_at(range))
+            }
+            _ => Some(self.range),
+        }
+    }
+}
+
 impl Code {
     pub fn expr_ids(&self) -> impl DoubleEndedIterator<Item = ExprId> + use<> {
         (0..self.exprs.len() as u32).map(ExprId)
@@ -418,9 +447,10 @@ impl Code {
         let length = |name: &Name| shaderd_syntax::TextSize::of(name.as_str());
         Some(match self[id].kind {
             ExprKind::Local(local) => (&self[local].name, range),
-            ExprKind::Global(global, _) => {
-                (&self[global].name, TextRange::at(range.start(), length(&self[global].name)))
-            }
+            ExprKind::Global(global, _) => (
+                &self[global].name,
+                TextRange::at(range.start() + self[global].name_offset, length(&self[global].name)),
+            ),
             ExprKind::Member(_, member) => {
                 (&self[member], TextRange::new(range.end() - length(&self[member]), range.end()))
             }

@@ -1,50 +1,79 @@
 //! What salsa is told. [`crate::Workspace`] sets all of it, and every query is a function of it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 pub(crate) use salsa::Database as Db;
-use shaderd_syntax::{GreenNode, Node, Text, TextRange, TextSize, Tree};
+use shaderd_syntax::{Condition, GreenNode, Node, SyntaxError, Text, TextRange, TextSize, Tree};
 
+use crate::conditions::{Branch, Configuration, Flags, Reach};
+use crate::links::Links;
+use crate::outline::Outline;
 use crate::{Name, Rule, Severity};
 
-/// A text to analyse, such as a file. No query reads it: they see it only through its items.
+/// A text to analyse: a file, or a string in one.
 #[salsa::input(debug)]
 pub struct Source {
-    pub(crate) text: Arc<Text>,
-}
-
-/// A source under a configuration.
-#[salsa::input(debug)]
-pub struct Module {
-    #[returns(copy)]
-    pub source: Source,
-    pub configuration: Configuration,
-    pub options: Options,
-    /// In the order of the text.
-    pub items: Vec<Item>,
     /// Changes with every edit, so no query reads it.
+    pub(crate) text: Arc<Text>,
+    /// Likewise.
     pub(crate) placement: Arc<Placement>,
+    pub(crate) options: Options,
+    pub(crate) links: Links,
+    pub(crate) outline: Outline,
+    /// In the order of the text.
+    pub(crate) decls: Vec<Decl>,
 }
 
-/// The flags that are set, which decide what conditional code is active. Plain WGSL has none.
-pub type Configuration = BTreeSet<Name>;
-
-/// A top-level declaration or directive. It keeps its identity while it is edited or moved.
+/// A top-level declaration or directive, with all of its conditional branches. It keeps its identity while it is edited
+/// or moved.
 #[salsa::input(debug)]
+pub struct Decl {
+    #[returns(copy)]
+    pub(crate) source: Source,
+    pub(crate) label: Label,
+    /// When it is there at all.
+    pub(crate) guard: Condition,
+    /// `None` where conditions change it, so that it has to be parsed from `variants`.
+    pub(crate) head: Option<Part>,
+    /// Likewise, and for anything but a function.
+    pub(crate) body: Option<Part>,
+    pub(crate) variants: Option<Variants>,
+    pub(crate) reach: Reach,
+}
+
+/// A declaration under a configuration. Only the flags that it depends on are kept, so configurations that agree on those
+/// give the same item, and share its results.
+#[salsa::interned(debug, unsafe(no_lifetime), revisions = usize::MAX)]
 pub struct Item {
     #[returns(copy)]
-    pub module: Module,
-    pub label: Label,
-    pub(crate) head_syntax: Part,
-    pub(crate) body_syntax: Option<Part>,
-    /// Whether it depends on itself. Queries do not follow one such item to another, so they never form a cycle.
+    pub(crate) decl: Decl,
     #[returns(copy)]
-    pub(crate) is_cyclic: bool,
+    pub(crate) configuration: Configuration,
 }
 
-/// What a module's scope needs to know of an item.
+impl Item {
+    pub(crate) fn of(db: &dyn Db, decl: Decl, configuration: Configuration) -> Self {
+        let is_plain = configuration == Configuration::default();
+        Self::new(db, decl, if is_plain { configuration } else { configuration.restricted(decl.reach(db)) })
+    }
+
+    pub(crate) fn source(self, db: &dyn Db) -> Source {
+        self.decl(db).source(db)
+    }
+
+    pub(crate) fn label(self, db: &dyn Db) -> &Label {
+        self.decl(db).label(db)
+    }
+
+    /// Whether it may depend on itself. Queries do not follow one such item to another, so they never form a cycle.
+    pub(crate) fn is_cyclic(self, db: &dyn Db) -> bool {
+        self.decl(db).reach(db).cycle.is_some()
+    }
+}
+
+/// What a scope needs to know of a declaration.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Label {
     pub kind: ItemKind,
@@ -64,14 +93,26 @@ pub enum ItemKind {
     Other,
     /// Text that is no declaration at all.
     Junk,
+    /// Text that cannot be known, and may declare anything.
+    Hole,
 }
 
-/// The syntax of a head or a body, with ranges relative to the item.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The syntax of a head or a body, with ranges relative to the declaration.
+#[derive(Clone, Debug)]
 pub struct Part {
     pub start: TextSize,
     pub damage: Vec<TextRange>,
+    /// Whether a hole stands for code in it, which may declare any name.
+    pub has_hole: bool,
     pub green: GreenNode,
+}
+
+impl PartialEq for Part {
+    fn eq(&self, other: &Self) -> bool {
+        // rowan compares whole trees even when they are one and the same.
+        let is_same_tree = std::ptr::eq(&*self.green, &*other.green) || self.green == other.green;
+        (self.start, &self.damage, self.has_hole) == (other.start, &other.damage, other.has_hole) && is_same_tree
+    }
 }
 
 impl Part {
@@ -80,13 +121,27 @@ impl Part {
     }
 }
 
-/// Where a module's items are in its text.
+/// A declaration that has conditional code inside it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variants {
+    pub text: String,
+    /// Outer ones before those inside them.
+    pub branches: Vec<Branch>,
+    /// The preprocessor's conditional directives, which no variant has.
+    pub directives: Vec<TextRange>,
+}
+
+/// Where a source's declarations are in its text.
 #[derive(Clone, Debug, Default)]
 pub struct Placement {
     pub tree: Tree,
-    /// One for each chunk of the tree. Gaps have none.
-    pub items: Vec<Option<Item>>,
-    pub chunk_of: FxHashMap<Item, usize>,
+    /// One for each chunk of the tree that is a declaration.
+    pub decls: Vec<Option<Decl>>,
+    pub chunk_of: FxHashMap<Decl, usize>,
+    /// Each conditional branch, with its range in the text.
+    pub branches: Vec<Branch>,
+    /// Directives that are malformed or unmatched, with their ranges in the text.
+    pub errors: Vec<SyntaxError>,
 }
 
 /// The settings that analysis depends on.
@@ -97,6 +152,10 @@ pub struct Options {
     pub overrides: BTreeMap<String, f64>,
     /// `None` switches a rule off.
     pub rules: BTreeMap<Rule, Option<Severity>>,
+    /// The one configuration to check, instead of every branch.
+    pub defines: Option<Flags>,
+    /// More configurations to check exactly, each on top of `defines`.
+    pub configurations: Vec<Flags>,
 }
 
 impl Options {

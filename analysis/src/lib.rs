@@ -1,15 +1,20 @@
 //! What WGSL code means, and what is wrong with it. This crate knows nothing of the disk, of LSP or of naga.
 //!
-//! A [`Workspace`] takes texts and edits, and gives an [`Analysis`] to read. Each top-level declaration is an [`Item`],
-//! which goes through these queries, its head apart from its body:
+//! A [`Workspace`] takes texts and edits, and gives an [`Analysis`] to read. Each top-level declaration is a [`Decl`].
+//! Under a [`Configuration`] it is an [`Item`], which goes through these queries, its head apart from its body:
 //!
 //! 1. `lower` turns its syntax into [`hir`], and resolves names.
 //! 2. [`check`] gives each expression a type and, where it can, a value.
 //! 3. `effects` works out what crosses functions.
+//!
+//! `conditions` chooses the configurations, and decides which errors count.
 
 pub mod builtins;
 pub mod check;
+mod conditions;
+mod decls;
 mod diagnostic;
+mod dialects;
 mod effects;
 mod eval;
 mod evaluate;
@@ -17,10 +22,11 @@ mod finding;
 mod foreign;
 pub mod hir;
 mod inputs;
-mod items;
+mod links;
 mod lower;
 mod names;
 mod order;
+mod outline;
 pub mod predeclared;
 mod rules;
 pub mod types;
@@ -30,17 +36,17 @@ pub mod vocabulary;
 mod words;
 mod workspace;
 
+pub use conditions::{Configuration, Flags};
 pub use diagnostic::{Diagnostic, Location, Related, Severity};
 pub use eval::{Constant, Value};
 pub use finding::Span;
-pub use inputs::{Item, ItemKind, Label, Module, Options, Profile, Source};
-pub use names::{Definition, Environment, Scope};
+pub use inputs::{Decl, Item, ItemKind, Label, Options, Profile, Source};
+pub use links::{Link, Links, Request};
+pub use names::{Definition, Environment};
 pub use rules::Rule;
 pub use salsa::{CancellationToken, Cancelled};
+pub use shaderd_syntax::Name;
 pub use types::Type;
 pub use view::{Analysis, Snapshot};
 pub use words::Word;
 pub use workspace::{MAX_SOURCE_BYTES, Workspace};
-
-/// An identifier. Most are short enough to be held without an allocation.
-pub type Name = smol_str::SmolStr;

@@ -10,8 +10,9 @@ mod statements;
 use rustc_hash::FxHashMap;
 use shaderd_syntax::ast::{self, AstNode};
 use shaderd_syntax::words::{closest, is_reserved};
-use shaderd_syntax::{TextRange, Token};
+use shaderd_syntax::{TextRange, Token, is_hole};
 
+use crate::conditions::{body_part, head_part};
 use crate::finding::Report;
 use crate::hir::{Body, Code, Declaration, ExprId, GlobalId, Head, LocalId};
 use crate::inputs::{Db, ItemKind, Part};
@@ -21,7 +22,9 @@ use crate::{Item, Rule, Word};
 
 #[salsa::tracked]
 pub fn head(db: &dyn Db, item: Item) -> Head {
-    let part = item.head_syntax(db);
+    let Some(part) = head_part(db, item) else {
+        return Head { code: Code::default(), name_range: TextRange::default(), declaration: Declaration::Nothing };
+    };
     let mut lowerer = Lowerer::new(db, item, part);
     let head = ast::Head::cast(part.node());
     let declaration = head.map_or(Declaration::Nothing, |head| lowerer.declaration(head));
@@ -36,9 +39,10 @@ pub fn body_of(db: &dyn Db, item: Item) -> Option<&Body> {
 
 #[salsa::tracked(no_eq)]
 fn body(db: &dyn Db, item: Item) -> Option<Body> {
-    let (part, head) = (item.body_syntax(db).as_ref()?, head(db, item));
+    let (part, head) = (body_part(db, item)?, head(db, item));
     let Declaration::Function(function) = &head.declaration else { return None };
     let mut lowerer = Lowerer::new(db, item, part);
+    lowerer.has_hole |= head_part(db, item)?.has_hole;
     let block = lowerer.function_body(function, ast::Block::cast(part.node())?);
     // After a syntax error or a misplaced `continuing`, the blocks may not be nested as the author meant.
     if part.damage.is_empty() && lowerer.report.findings.iter().all(|finding| finding.rule != Rule::ControlFlow) {
@@ -53,6 +57,11 @@ struct Lowerer<'db> {
     report: Report,
     /// What each name met so far means at this point.
     names: FxHashMap<&'db str, Meaning>,
+    /// Each qualified path met so far, with the offset of its last name.
+    paths: FxHashMap<(crate::Name, shaderd_syntax::TextSize), GlobalId>,
+    keeps_block_scope: bool,
+    /// Whether a hole may have declared any name.
+    has_hole: bool,
     /// For each local in scope, its name and what that meant before.
     hidden: Vec<(&'db str, Option<Meaning>)>,
     /// The first local of the innermost scope, and where that scope ends.
@@ -72,7 +81,10 @@ impl<'db> Lowerer<'db> {
         const BYTES_PER_EXPRESSION: usize = 8;
         let exprs = Vec::with_capacity(usize::from(part.green.text_len()) / BYTES_PER_EXPRESSION);
         Self {
-            resolver: Resolver::new(db, item.module(db)),
+            resolver: Resolver::new(db, item.source(db), item.configuration(db)),
+            keeps_block_scope: item.source(db).links(db).keeps_block_scope,
+            has_hole: part.has_hole,
+            paths: FxHashMap::default(),
             names: FxHashMap::with_capacity_and_hasher(exprs.capacity() / 8, Default::default()),
             code: Code { exprs, damage: part.damage.clone(), ..Code::default() },
             report: Report::new(item),
@@ -90,7 +102,9 @@ impl<'db> Lowerer<'db> {
     /// Checks that a name may be declared.
     fn declared_name(&mut self, name: Option<Token<'db>>) -> Option<Token<'db>> {
         let (word, range) = (name?.text(), name?.range());
-        if is_reserved(word) {
+        if is_hole(word) {
+            self.has_hole = true;
+        } else if is_reserved(word) {
             self.report.add(Rule::ReservedWord, range, format!("`{word}` is a reserved word, so it cannot be a name"));
         } else if word.starts_with("__") {
             self.report.add(Rule::ReservedWord, range, "a name cannot start with two underscores");
@@ -101,7 +115,7 @@ impl<'db> Lowerer<'db> {
     /// Reads a word of a closed set, or reports `rule`.
     fn word<W: Word>(&mut self, rule: Rule, text: &str, range: TextRange) -> Option<W> {
         let found = W::from_word(text);
-        if found.is_none() {
+        if found.is_none() && !is_hole(text) {
             let suggestion = closest(text, W::ALL.iter().map(|word| word.word()));
             let finding = self.report.add(rule, range, format!("unknown {} `{text}`", W::NOUN)).suggest(suggestion);
             if suggestion.is_none() {

@@ -1,29 +1,31 @@
-//! A module as it stands, for reading.
+//! A source as it stands, for reading.
 
 use std::panic::AssertUnwindSafe;
 
 use salsa::Cancelled;
-use shaderd_syntax::{Node, Text, TextRange, TextSize, Tree};
+use shaderd_syntax::{Node, SyntaxKind, Text, TextRange, TextSize, Tree};
 
 use crate::check::{Checked, CheckedHead, Signature};
+use crate::conditions::{Configuration, active_at, is_plain, variant_of, verdict};
 use crate::finding::Span;
-use crate::hir::{Body, Head};
+use crate::hir::{Body, Declaration, Head};
 use crate::inputs::{Db, Label};
-use crate::names::{self, Environment, Resolver, Scope};
+use crate::names::{self, Environment, Resolver, Target, candidates, roots};
+use crate::validate::{any_item, typing_findings};
 use crate::workspace::Database;
-use crate::{Definition, Item, Location, Module, Name, Options, Source, check, lower};
+use crate::{Decl, Definition, Item, Location, Name, Options, Source, check, lower};
 
 #[derive(Clone, Copy)]
 pub struct Analysis<'db> {
     pub(crate) db: &'db dyn Db,
     storage: &'db Database,
-    pub(crate) module: Module,
+    source: Source,
 }
 
 /// An [`Analysis`] for another thread. Any change to the workspace cancels it, and waits until it is dropped.
 pub struct Snapshot {
     storage: Database,
-    module: Module,
+    source: Source,
 }
 
 impl Snapshot {
@@ -33,25 +35,29 @@ impl Snapshot {
     }
 
     pub fn run<T>(&self, read: impl FnOnce(Analysis) -> T) -> Result<T, Cancelled> {
-        Cancelled::catch(AssertUnwindSafe(|| read(Analysis::new(&self.storage, self.module))))
+        Cancelled::catch(AssertUnwindSafe(|| read(Analysis::new(&self.storage, self.source))))
     }
 }
 
 impl<'db> Analysis<'db> {
-    pub(crate) fn new(storage: &'db Database, module: Module) -> Self {
-        Self { db: storage, storage, module }
+    pub(crate) fn new(storage: &'db Database, source: Source) -> Self {
+        Self { db: storage, storage, source }
     }
 
     pub fn snapshot(self) -> Snapshot {
-        Snapshot { storage: self.storage.clone(), module: self.module }
+        Snapshot { storage: self.storage.clone(), source: self.source }
     }
 
     pub fn source(self) -> Source {
-        self.module.source(self.db)
+        self.source
+    }
+
+    pub fn source_of(self, item: Item) -> Source {
+        item.source(self.db)
     }
 
     pub fn text(self) -> &'db Text {
-        self.text_of(self.source())
+        self.text_of(self.source)
     }
 
     pub fn text_of(self, source: Source) -> &'db Text {
@@ -59,47 +65,116 @@ impl<'db> Analysis<'db> {
     }
 
     pub fn options(self) -> &'db Options {
-        self.module.options(self.db)
+        self.source.options(self.db)
     }
 
     pub fn tree(self) -> &'db Tree {
-        &self.module.placement(self.db).tree
+        &self.source.placement(self.db).tree
     }
 
     pub fn environment(self) -> &'db Environment {
-        names::environment(self.db, self.module)
+        names::environment(self.db, self.source)
     }
 
-    pub fn scope(self) -> &'db Scope {
-        names::scope(self.db, self.module)
+    /// Whether the source is WGSL as it stands, with no condition, import, hole or context.
+    pub fn is_plain(self) -> bool {
+        let (links, chunks) = (self.source.links(self.db), self.tree().chunks());
+        links.preludes.is_empty()
+            && links.contexts.is_empty()
+            && !links.is_open
+            && chunks.iter().all(|chunk| chunk.markup.is_none() && chunk.errors.is_empty())
+            && !self.text().contains(shaderd_syntax::HOLE)
+            && !self
+                .items()
+                .any(|item| self.codes(item).flat_map(|code| &code.globals).any(|it| shaderd_syntax::is_hole(&it.path)))
     }
 
-    /// What a name means outside any function.
-    pub fn resolve(self, name: &Name) -> Definition {
-        Resolver::new(self.db, self.module).resolve(name)
+    fn codes(self, item: Item) -> impl Iterator<Item = &'db crate::hir::Code> {
+        [&lower::head(self.db, item).code].into_iter().chain(lower::body_of(self.db, item).map(|body| &body.code))
     }
 
-    pub fn items(self) -> &'db [Item] {
-        self.module.items(self.db)
+    /// Every name that the source declares or imports, in order. Those of imported modules are among them.
+    pub fn names(self) -> &'db [Name] {
+        names::visible_names(self.db, self.source)
     }
 
-    /// The items that overlap or touch a range of the text.
+    /// What a name, or several joined by `::`, means outside any function, under some flags that declare it.
+    pub fn resolve(self, path: &Name) -> Definition {
+        let scopes = [self.source].into_iter().chain(roots(self.db, self.source).iter().copied());
+        let declared =
+            scopes.flat_map(|scope| candidates(self.db, scope, path)).find_map(|candidate| match candidate.target {
+                Target::Decl(decl) => Some(Definition::Item(any_item(self.db, decl))),
+                _ => None,
+            });
+        declared.unwrap_or_else(|| Resolver::new(self.db, self.source, Configuration::default()).resolve(path))
+    }
+
+    /// A declaration with conditions has an item for each configuration that it is checked under.
+    fn items_of(self, decl: Decl) -> impl DoubleEndedIterator<Item = (Configuration, Item)> {
+        let default = Configuration::default();
+        let plain = is_plain(self.db, decl).then(|| (default, Item::of(self.db, decl, default)));
+        plain.into_iter().chain(plain.map_or_else(|| &verdict(self.db, decl).items[..], |_| &[]).iter().copied())
+    }
+
+    /// In the order of the text. Between them they show every conditional branch, so some code is in several.
+    pub fn items(self) -> impl DoubleEndedIterator<Item = Item> {
+        self.source.decls(self.db).iter().flat_map(move |&decl| self.items_of(decl)).map(|(_, item)| item)
+    }
+
+    fn decls_touching(self, range: TextRange) -> impl DoubleEndedIterator<Item = Decl> {
+        let placement = self.source.placement(self.db);
+        placement.decls[placement.tree.chunks_touching(range)].iter().flatten().copied()
+    }
+
+    /// Those of [`Self::items`] that overlap or touch a range of the text.
     pub fn items_touching(self, range: TextRange) -> impl DoubleEndedIterator<Item = Item> {
-        let placement = self.module.placement(self.db);
-        placement.items[placement.tree.chunks_touching(range)].iter().flatten().copied()
+        self.decls_touching(range).flat_map(move |decl| self.items_of(decl)).map(|(_, item)| item)
     }
 
-    /// An item's syntax, with ranges in its source, and the gap before it, which holds its comment.
+    /// For each declaration that touches `offset`, the item in which the code there is active and makes the most sense.
+    pub fn items_at(self, offset: TextSize) -> impl DoubleEndedIterator<Item = Item> {
+        self.decls_touching(TextRange::empty(offset)).filter_map(move |decl| {
+            let at = TextRange::empty(offset - self.chunk_start(decl));
+            let active = active_at(self.db, decl, at);
+            let items: Vec<_> =
+                self.items_of(decl).filter(|(configuration, _)| configuration.satisfies(active)).collect();
+            match items[..] {
+                [] => self.items_of(decl).next(),
+                [only] => Some(only),
+                _ => items.into_iter().min_by_key(|&(_, item)| {
+                    let findings = typing_findings(self.db, item);
+                    (findings.iter().any(|finding| finding.span.range.contains_range(at)), findings.len())
+                }),
+            }
+            .map(|(_, item)| item)
+        })
+    }
+
+    /// The declaration that an item is one configuration of.
+    pub fn decl_of(self, item: Item) -> Decl {
+        item.decl(self.db)
+    }
+
+    /// An item's syntax, with ranges in its source and without inactive branches, and the gap before it, which holds its
+    /// comment.
     pub fn syntax_of(self, item: Item) -> (Node<'db>, Option<Node<'db>>) {
-        let placement = item.module(self.db).placement(self.db);
-        let (chunks, index) = (placement.tree.chunks(), placement.chunk_of[&item]);
-        let gap = index.checked_sub(1).filter(|&before| placement.items[before].is_none());
-        (chunks[index].node(), gap.map(|gap| chunks[gap].node()))
+        let placement = item.source(self.db).placement(self.db);
+        let (chunks, index) = (placement.tree.chunks(), placement.chunk_of[&item.decl(self.db)]);
+        let gap =
+            index.checked_sub(1).map(|before| chunks[before].node()).filter(|before| before.kind() == SyntaxKind::Gap);
+        let variant =
+            variant_of(self.db, item).map(|it| Node::new(&it.chunk.green, chunks[index].start + it.chunk.start));
+        (variant.unwrap_or(chunks[index].node()), gap)
+    }
+
+    pub(crate) fn chunk_start(self, decl: Decl) -> TextSize {
+        let placement = decl.source(self.db).placement(self.db);
+        placement.tree.chunks()[placement.chunk_of[&decl]].start
     }
 
     /// What the ranges in an item's [`Head`] and [`Body`] are relative to.
     pub fn start_of(self, item: Item) -> TextSize {
-        self.syntax_of(item).0.range().start()
+        self.chunk_start(item.decl(self.db))
     }
 
     pub fn source_of(self, item: Item) -> Source {
@@ -124,14 +199,15 @@ impl<'db> Analysis<'db> {
 
     /// The overrides that only the host can give a value, keyed as WebGPU keys them, each with a stand-in.
     pub fn unset_overrides(self) -> Vec<(String, f64)> {
-        let unset = self.scope().overrides.iter().filter_map(|&item| match self.head(item) {
-            (
-                Head { declaration: crate::hir::Declaration::Binding(binding), .. },
-                CheckedHead { signature: Signature::Override { id, is_configured: false, .. }, .. },
-            ) if binding.initializer.is_none() => {
-                id.map(|id| id.to_string()).or(self.label(item).name.as_ref().map(Name::to_string))
-            }
-            _ => None,
+        let unset = names::scope(self.db, self.source).overrides.iter().filter_map(|&decl| {
+            let (head, checked) = self.head(any_item(self.db, decl));
+            let (Declaration::Binding(binding), Signature::Override { id, is_configured, .. }) =
+                (&head.declaration, &checked.signature)
+            else {
+                return None;
+            };
+            let key = id.map(|id| id.to_string()).or(decl.label(self.db).name.as_ref().map(Name::to_string));
+            key.filter(|_| binding.initializer.is_none() && !is_configured)
         });
         unset.map(|key| (key, 1.0)).collect()
     }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use salsa::{Durability, Setter};
 use shaderd_syntax::{Text, TextLen, TextRange, TextSize};
 
-use crate::inputs::Configuration;
-use crate::items::Items;
+use crate::conditions::verdict;
+use crate::decls::Decls;
 use crate::order::plan;
-use crate::{Analysis, Diagnostic, Item, Module, Options, Severity, Source, validate};
+use crate::{Analysis, Diagnostic, Links, Options, Request, Severity, Source};
 
 /// The largest text that is analysed.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
@@ -30,15 +30,9 @@ impl salsa::Database for Database {}
 #[derive(Default)]
 pub struct Workspace {
     db: Database,
-    modules: FxHashMap<Source, Entry>,
+    sources: FxHashMap<Source, Decls>,
     /// Salsa never frees an input, so those of removed sources are used again.
-    spare: Vec<Entry>,
-}
-
-struct Entry {
-    module: Module,
-    items: Items,
-    cyclic: FxHashSet<Item>,
+    spare: Vec<(Source, Decls)>,
 }
 
 impl Workspace {
@@ -53,18 +47,16 @@ impl Workspace {
     }
 
     pub fn add(&mut self, text: String, options: Options) -> Source {
-        let entry = self.spare.pop().unwrap_or_else(|| {
-            let source = Source::new(&self.db, Arc::default());
-            let module = Module::builder(source, Configuration::new(), options.clone(), Vec::new(), Arc::default());
-            let module = module
-                .durability(SETTLED)
-                .source_durability(Durability::NEVER_CHANGE)
-                .placement_durability(Durability::LOW)
-                .new(&self.db);
-            Entry { module, items: Items::default(), cyclic: FxHashSet::default() }
+        let (source, decls) = self.spare.pop().unwrap_or_else(|| {
+            let (text, placement, links, outline) = Default::default();
+            let source =
+                Source::builder(text, placement, options.clone(), links, outline, Vec::new()).durability(SETTLED);
+            (
+                source.text_durability(Durability::LOW).placement_durability(Durability::LOW).new(&self.db),
+                Decls::default(),
+            )
         });
-        let source = entry.module.source(&self.db);
-        self.modules.insert(source, entry);
+        self.sources.insert(source, decls);
         self.set_options(source, options);
         let length = text.text_len();
         source.set_text(&mut self.db).to(Arc::new(Text::new(text)));
@@ -72,10 +64,12 @@ impl Workspace {
         source
     }
 
+    /// Nothing may link to it any more.
     pub fn remove(&mut self, source: Source) {
         self.set_text(source, String::new());
         source.set_text(&mut self.db).to(Arc::default());
-        self.spare.extend(self.modules.remove(&source));
+        self.set_links(source, Links::default());
+        self.spare.extend(self.sources.remove_entry(&source));
     }
 
     pub fn text(&self, source: Source) -> &Text {
@@ -83,9 +77,23 @@ impl Workspace {
     }
 
     pub fn set_options(&mut self, source: Source, options: Options) {
-        let module = self.modules[&source].module;
-        if *module.options(&self.db) != options {
-            module.set_options(&mut self.db).to(options);
+        if *source.options(&self.db) != options {
+            source.set_options(&mut self.db).to(options);
+        }
+    }
+
+    /// The modules and files that a source asks for, in order. Each needs an answer in its [`Links`].
+    pub fn requests(&self, source: Source) -> &[Request] {
+        &source.outline(&self.db).requests
+    }
+
+    pub fn links(&self, source: Source) -> &Links {
+        source.links(&self.db)
+    }
+
+    pub fn set_links(&mut self, source: Source, links: Links) {
+        if *self.links(source) != links {
+            source.set_links(&mut self.db).to(links);
         }
     }
 
@@ -112,26 +120,23 @@ impl Workspace {
 
     fn reparse(&mut self, source: Source, deleted: TextRange, inserted: TextSize) {
         let text = source.text(&self.db).clone();
-        if let Some(entry) = self.modules.get_mut(&source) {
-            entry.items.follow(&mut self.db, entry.module, &text, deleted, inserted);
+        if let Some(decls) = self.sources.get_mut(&source) {
+            decls.follow(&mut self.db, source, &text, deleted, inserted);
         }
     }
 
-    /// Brings a source's module up to date for reading.
+    /// Brings a source up to date for reading. Every source that it links to must have its requests answered.
     pub fn analyze(&mut self, source: Source) -> Analysis<'_> {
         /// Past this depth, queries are run from the bottom up before anything can ask for one at the top.
         const MAX_QUERY_DEPTH: usize = 64;
-        let entry = self.modules.get_mut(&source).expect("the source is in this workspace");
-        let cyclic: FxHashSet<Item> = plan(&self.db, entry.module).cycles.iter().flatten().copied().collect();
-        for &item in cyclic.symmetric_difference(&entry.cyclic) {
-            item.set_is_cyclic(&mut self.db).to(cyclic.contains(&item));
+        for (decl, reach) in plan(&self.db, source).updates.clone() {
+            decl.set_reach(&mut self.db).to(reach);
         }
-        entry.cyclic = cyclic;
-        let plan = plan(&self.db, entry.module);
+        let plan = plan(&self.db, source);
         if plan.depth > MAX_QUERY_DEPTH {
-            plan.order.iter().for_each(|&item| _ = validate::item_findings(&self.db, item));
+            plan.order.iter().for_each(|&decl| _ = verdict(&self.db, decl));
         }
-        Analysis::new(&self.db, entry.module)
+        Analysis::new(&self.db, source)
     }
 
     /// Whether a diagnostic's fix removes it without bringing on another error. It finds out by trying.

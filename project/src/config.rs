@@ -30,6 +30,7 @@ impl Config {
                 profile: last(layers, |layer| layer.profile).unwrap_or(manifest.profile),
                 overrides: layers.iter().flat_map(|layer| layer.overrides.clone()).collect(),
                 rules: layers.iter().flat_map(|layer| layer.rules.clone()).collect(),
+                ..Options::default()
             },
             targets_named: targets.is_some(),
             targets: targets.unwrap_or_else(|| vec![Target::Spirv]),

@@ -163,6 +163,16 @@ lists! {
     Path.template_arguments: TemplateList[Expr],
 }
 
+/// A top-level declaration without its body.
+pub fn head_of(declaration: Node<'_>) -> Node<'_> {
+    declaration.child(K::FunctionHeader).unwrap_or(declaration)
+}
+
+/// The name of a top-level declaration.
+pub fn declared_name(declaration: Node<'_>) -> Option<Token<'_>> {
+    Head::cast(head_of(declaration))?.name()
+}
+
 /// The type after the `:` of a binding, parameter or member.
 pub fn declared_type(node: Node<'_>) -> Option<Expr<'_>> {
     inside(node, K::TypeAnnotation).next()

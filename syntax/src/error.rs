@@ -37,6 +37,13 @@ pub struct Edit {
     pub text: String,
 }
 
+impl SyntaxError {
+    pub fn shifted(self, offset: TextSize) -> Self {
+        let fix = self.fix.map(|fix| fix.shifted(offset));
+        Self { range: self.range + offset, damage: self.damage + offset, fix, ..self }
+    }
+}
+
 impl Edit {
     pub fn replace(range: TextRange, text: impl Into<String>) -> Self {
         Self { range, text: text.into() }

@@ -32,10 +32,14 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         true => 0,
         false => strsim::osa_distance(word, candidate),
     };
+    // A slip adds or drops at most two letters, and that is far quicker to rule out.
+    let letters = |text: &str| text.bytes().fold(0u32, |seen, byte| seen | 1 << (byte % 32));
+    let own_letters = letters(word);
     candidates
         .into_iter()
         .filter(|&candidate| candidate != word && candidate.len() <= LONGEST)
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance)
+        .filter(|candidate| (letters(candidate) ^ own_letters).count_ones() as usize <= 2 * tolerance)
         .map(|candidate| (distance(candidate), candidate))
         .filter(|&(distance, _)| distance <= tolerance)
         .min()

@@ -57,7 +57,7 @@ impl<'db> Checker<'db> {
         let mut members: Vec<_> =
             fields.iter().enumerate().map(|(index, field)| self.struct_member(field, is_last(index))).collect();
         self.check_member_locations(fields, &members);
-        if !self.code.damage.is_empty() {
+        if !self.code.damage.is_empty() || fields.iter().any(|field| shaderd_syntax::is_hole(&field.name)) {
             members.push(Member::new("", Type::Unknown));
         } else if members.is_empty() {
             self.report.add(Rule::InvalidDeclaration, head.name_range, "a structure needs at least one member");

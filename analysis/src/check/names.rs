@@ -3,10 +3,11 @@
 use shaderd_syntax::words::{closest, foreign_type};
 
 use super::{Checker, Phase, Role, Signature, Typed};
+use crate::eval::round_float;
 use crate::finding::Span;
 use crate::hir::{BindingKind, ExprId, ExprKind, GlobalId};
 use crate::inputs::ItemKind;
-use crate::names::{Definition, scope};
+use crate::names::{Definition, modules_at, similar_in_scope};
 use crate::predeclared::{Enumerant, Meaning, Predeclared};
 
 use crate::{Rule, Type, Value, foreign, lower};
@@ -19,6 +20,15 @@ impl Checker<'_> {
             Definition::Unresolved => {
                 self.unresolved(id, global);
                 return self.unknown(template);
+            }
+            Definition::Unknown => return self.unknown(template),
+            Definition::Given(scalar, number) => {
+                let value = if scalar.is_float() {
+                    round_float(scalar, number as f64).map(Value::Float)
+                } else {
+                    Some(Value::Int(number))
+                };
+                Typed { value, ..Typed::new(Type::Scalar(scalar), Role::Value, Phase::Const) }
             }
             Definition::Predeclared(predeclared) => {
                 self.require(predeclared.gate, &predeclared.name, self.range(id));
@@ -66,6 +76,9 @@ impl Checker<'_> {
         }
         self.unresolved.insert(global, self.report.findings.len());
 
+        if let Some((qualifier, _)) = self.code[global].path.rsplit_once("::") {
+            return self.unresolved_in_module(id, qualifier, name, range);
+        }
         let out_of_scope = self.code.locals.iter().find(|local| local.name == *name);
         let translation = foreign_type(name).or_else(|| foreign::renamed(name).map(str::to_owned));
         let advice = foreign::advice(name);
@@ -86,6 +99,20 @@ impl Checker<'_> {
         }
     }
 
+    fn unresolved_in_module(&mut self, id: ExprId, qualifier: &str, name: &str, range: shaderd_syntax::TextRange) {
+        let segments: Vec<_> = qualifier.split("::").map(crate::Name::new).collect();
+        let modules = modules_at(self.db, self.report.item.source(self.db), &segments);
+        if modules.is_empty() {
+            self.report.add(Rule::UnresolvedName, self.range(id), format!("cannot find the module `{qualifier}`"));
+        } else {
+            let names = modules.iter().flat_map(|&module| similar_in_scope(self.db, module, name));
+            let suggestion = closest(name, names.map(|name| name.as_str()));
+            self.report
+                .add(Rule::UnresolvedName, range, format!("`{qualifier}` has no item `{name}`"))
+                .suggest(suggestion);
+        }
+    }
+
     fn similar_name(&self, name: &str, at: ExprId) -> Option<String> {
         let locals = self
             .code
@@ -93,7 +120,7 @@ impl Checker<'_> {
             .iter()
             .filter(|local| local.scope.contains(self.range(at).start()))
             .map(|local| &local.name);
-        let items = scope(self.db, self.report.item.module(self.db)).names.keys();
+        let items = similar_in_scope(self.db, self.report.item.source(self.db), name);
         let predeclared =
             Predeclared::all().filter(|entry| entry.gate.is_none_or(|gate| self.environment.allows(gate)));
         let names = locals.chain(items).chain(predeclared.map(|entry| &entry.name));

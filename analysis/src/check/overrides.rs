@@ -13,7 +13,7 @@ impl Checker<'_> {
         if let (Some(65_536..), Some(attribute)) = (id, binding.attributes.get(AttributeKind::Id)) {
             self.report.add(Rule::InvalidArgument, attribute.range, "an `@id` can be at most 65535");
         }
-        let (item, overrides) = (self.report.item, &self.report.item.module(self.db).options(self.db).overrides);
+        let (item, overrides) = (self.report.item, &self.report.item.source(self.db).options(self.db).overrides);
         let keys = [id.map(|id| id.to_string()), item.label(self.db).name.as_ref().map(|name| name.to_string())];
         let configured = keys.iter().flatten().find_map(|key| overrides.get(key));
         if configured.is_some() {

@@ -437,7 +437,7 @@ impl<'a> Builder<'a> {
         let Function { db, item, code, .. } = *self.function;
         let around = code.filters.iter().rev().filter(|filter| filter.range.contains_range(code[call].range));
         let mut filters =
-            around.chain(&lower::head(db, item).code.filters).chain(&environment(db, item.module(db)).filters);
+            around.chain(&lower::head(db, item).code.filters).chain(&environment(db, item.source(db)).filters);
         let severity =
             filters.find(|filter| filter.rule == rule).map_or(FilterSeverity::Error, |filter| filter.severity);
         (severity != FilterSeverity::Off).then_some(severity)

@@ -16,7 +16,7 @@ impl<'db> Lowerer<'db> {
     pub(super) fn attributes(&mut self, owner: impl AstNode<'db>, place: Place) -> Attributes {
         let mut attributes = Attributes::default();
         let mut filtered: Vec<(Name, TextRange)> = Vec::new();
-        for attribute in owner.attributes() {
+        for attribute in owner.attributes().filter(|attribute| !attribute.is_conditional()) {
             let range = attribute.node().range();
             let Some(kind) = self.attribute_kind(attribute, place) else {
                 attributes.broken = true;
@@ -59,7 +59,7 @@ impl<'db> Lowerer<'db> {
         } else if *arity.end() == 0 && attribute.has_parentheses() {
             let fix = Fix::new("Remove the parentheses", [Edit::replace(range, format!("@{kind}"))]);
             self.report.add(Rule::Attribute, range, format!("`@{kind}` takes no arguments")).fix(fix);
-        } else if !arity.contains(&count) {
+        } else if !arity.contains(&count) && !attribute.node().to_string().contains(shaderd_syntax::HOLE) {
             let from = if arity.start() == arity.end() { String::new() } else { format!("{} to ", arity.start()) };
             let message = format!("`@{kind}` takes {from}{}", counted(*arity.end(), "argument"));
             self.report.add(Rule::Attribute, range, message);

@@ -1,12 +1,12 @@
 //! Expressions.
 
 use shaderd_syntax::ast::{self, AstNode};
-use shaderd_syntax::{SyntaxKind as K, TextRange};
+use shaderd_syntax::{HOLE, SyntaxKind as K, TextRange, TextSize, Token, is_hole};
 
 use super::{Lowerer, Meaning};
 use crate::hir::{BinaryOp, Expr, ExprId, ExprKind, Global, GlobalId, List, LiteralId, MemberId, UnaryOp};
 use crate::types::Scalar;
-use crate::{Name, Rule, Value};
+use crate::{Definition, Name, Rule, Value};
 
 impl<'db> Lowerer<'db> {
     pub(super) fn next_expr(&self) -> ExprId {
@@ -55,6 +55,10 @@ impl<'db> Lowerer<'db> {
                 let (left, token, right) = binary.parts()?;
                 ExprKind::Binary(binary_operator(token.kind())?, self.expr(left), self.expr(right))
             }
+            // The hole may be any number of arguments.
+            ast::Expr::Call(call) if call.arguments().any(is_lone_hole) => {
+                ExprKind::Missing(self.list(call.callee().map(ast::Expr::Path).into_iter().chain(call.arguments())))
+            }
             ast::Expr::Call(call) => {
                 ExprKind::Call(self.expr(ast::Expr::Path(call.callee()?)), self.list(call.arguments()))
             }
@@ -62,7 +66,7 @@ impl<'db> Lowerer<'db> {
                 let (base, index) = index.parts()?;
                 ExprKind::Index(self.expr(base), self.expr(index))
             }
-            ast::Expr::Field(field) => match field.member() {
+            ast::Expr::Field(field) => match field.member().filter(|member| !is_hole(member.text())) {
                 Some(member) => {
                     let base = self.expr(field.base()?);
                     self.code.members.push(member.text().into());
@@ -75,14 +79,18 @@ impl<'db> Lowerer<'db> {
     }
 
     fn path(&mut self, path: ast::Path<'db>) -> Option<ExprKind> {
-        let word = path.word()?;
-        let has_template = word.range() != path.node().range();
+        let (word, range) = (path.word()?, path.node().range());
+        let has_template = word.range().end() != range.end();
         let template = if has_template { self.list(path.template_arguments()) } else { List::default() };
-        let meaning = *self.names.entry(word.text()).or_insert_with(|| {
-            let name = Name::new(word.text());
-            self.code.globals.push(Global { definition: self.resolver.resolve(&name), name });
-            Meaning::Global(GlobalId(self.code.globals.len() as u32 - 1))
-        });
+        let meaning = if word.range().start() != range.start() {
+            Meaning::Global(self.qualified(path, word))
+        } else if let Some(&meaning) = self.names.get(word.text()) {
+            meaning
+        } else {
+            let meaning = Meaning::Global(self.global(word.text().into(), word.text().into(), 0.into()));
+            self.names.insert(word.text(), meaning);
+            meaning
+        };
         match meaning {
             Meaning::Global(global) => Some(ExprKind::Global(global, template)),
             Meaning::Local(local) if !has_template => Some(ExprKind::Local(local)),
@@ -96,6 +104,26 @@ impl<'db> Lowerer<'db> {
         }
     }
 
+    fn qualified(&mut self, path: ast::Path<'db>, word: Token) -> GlobalId {
+        let offset = word.range().start() - path.node().range().start();
+        let joined: Name = path.segments().map(Token::text).collect::<Vec<_>>().join("::").into();
+        if let Some(&known) = self.paths.get(&(joined.clone(), offset)) {
+            return known;
+        }
+        let global = self.global(word.text().into(), joined.clone(), offset);
+        self.paths.insert((joined, offset), global);
+        global
+    }
+
+    fn global(&mut self, name: Name, path: Name, name_offset: TextSize) -> GlobalId {
+        let definition = match self.resolver.resolve(&path) {
+            Definition::Unresolved if self.has_hole => Definition::Unknown,
+            definition => definition,
+        };
+        self.code.globals.push(Global { name, path, name_offset, definition });
+        GlobalId(self.code.globals.len() as u32 - 1)
+    }
+
     fn literal(&mut self, literal: ast::Literal<'db>) -> Option<ExprKind> {
         let token = literal.token()?;
         let (scalar, value) = match token.kind() {
@@ -105,6 +133,10 @@ impl<'db> Lowerer<'db> {
         self.code.literals.push(value);
         Some(ExprKind::Literal(scalar, LiteralId(self.code.literals.len() as u32 - 1)))
     }
+}
+
+fn is_lone_hole(expr: ast::Expr) -> bool {
+    matches!(expr, ast::Expr::Path(path) if path.word().is_some_and(|word| word.text().starts_with(HOLE)))
 }
 
 fn unary_operator(token: K) -> UnaryOp {

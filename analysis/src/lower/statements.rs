@@ -87,6 +87,9 @@ impl<'db> Lowerer<'db> {
     fn statement_kind(&mut self, statement: Statement<'db>) -> Option<StmtKind> {
         let range = statement.node().range();
         Some(match statement {
+            Statement::Block(block) if block.is_conditional() && !self.keeps_block_scope => {
+                StmtKind::Block(self.statements(block, block.statements()))
+            }
             Statement::Block(block) => StmtKind::Block(self.block(Some(block), block)),
             Statement::Binding(binding) => self.local_binding(binding),
             Statement::Assignment(assignment) => match assignment.sides() {
@@ -194,8 +197,10 @@ impl<'db> Lowerer<'db> {
             }
             _ => {}
         }
-        let cases =
-            body.cases().map(|case| Case { values: self.list(case.values()), body: self.block(case.body(), case) });
+        let cases = body.cases().map(|case| {
+            self.attributes(case, Place::Other);
+            Case { values: self.list(case.values()), body: self.block(case.body(), case) }
+        });
         StmtKind::Switch { selector, cases: cases.collect() }
     }
 }

@@ -147,6 +147,15 @@ impl Type {
         Self::Struct(Intern::new(StructType { origin, name: name.into(), members, contents, layout, depth }))
     }
 
+    /// The declaration of a structure, or of one that this points to.
+    pub fn declaration(self) -> Option<Item> {
+        match self {
+            Self::Struct(structure) if let Origin::Declared(item) = structure.origin => Some(item),
+            Self::Pointer(pointer) => pointer.pointee.declaration(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn frexp(fraction: Type) -> Self {
         let exponent = fraction.with_scalar(if fraction.is_abstract() { Scalar::AbstractInt } else { Scalar::I32 });
         let members = vec![Member::new("fract", fraction), Member::new("exp", exponent)];

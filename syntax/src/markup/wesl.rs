@@ -12,9 +12,7 @@ pub(super) fn directives(chunk: Node, text: &str) -> Vec<Directive> {
         range: TextRange::empty(range.end()),
         kind: DirectiveKind::End(Style::Attribute),
     };
-    // A function's attributes are in its header.
-    let attributed = chunk.child(SyntaxKind::FunctionHeader).unwrap_or(chunk);
-    let opening = start(attributed, text);
+    let opening = start(ast::head_of(chunk), text);
     let is_closed =
         (opening.is_some() && chunk.kind() != SyntaxKind::GroupStart) || chunk.kind() == SyntaxKind::GroupEnd;
     directives.extend(opening);

@@ -1,0 +1,91 @@
+//! Conditional code. Each declaration is checked under a few configurations that cover its branches, and an error counts
+//! only if no other choice of flags keeps the code active and removes it.
+
+mod judge;
+mod solve;
+mod suspects;
+mod variant;
+
+use std::collections::BTreeMap;
+
+use internment::Intern;
+pub(crate) use judge::{exact_configurations, is_plain, verdict};
+use shaderd_syntax::{Condition, FlagValue, TextRange};
+pub(crate) use solve::Choice;
+pub(crate) use variant::{body_part, head_part, parts, variant_of};
+
+use crate::inputs::Db;
+use crate::{Decl, Name, Source};
+
+pub type Flags = BTreeMap<Name, FlagValue>;
+
+/// Code that is there only while `condition` holds. That includes the conditions of the branches around it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branch {
+    pub range: TextRange,
+    pub condition: Condition,
+}
+
+/// Everything outside a declaration's text that decides what it means. Plain WGSL has just the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Configuration {
+    /// Those that are set, in order. `None` if there are none.
+    flags: Option<Intern<Vec<(Name, FlagValue)>>>,
+    /// Whether the flags are the user's, so that their values can stand in the code.
+    is_exact: bool,
+    /// The source whose scope has the names that a pasted source lacks.
+    pub(crate) root: Option<Source>,
+}
+
+impl Configuration {
+    pub(crate) fn new(
+        flags: impl IntoIterator<Item = (Name, FlagValue)>,
+        is_exact: bool,
+        root: Option<Source>,
+    ) -> Self {
+        let flags: Vec<_> = flags.into_iter().filter(|&(_, value)| value != FlagValue::UNSET).collect();
+        Self { is_exact: is_exact && !flags.is_empty(), flags: (!flags.is_empty()).then(|| Intern::new(flags)), root }
+    }
+
+    /// Those that are set.
+    pub fn flags(self) -> impl Iterator<Item = &'static (Name, FlagValue)> {
+        self.flags.into_iter().flat_map(|flags| flags.as_ref())
+    }
+
+    pub fn value(self, flag: &str) -> FlagValue {
+        let flags = self.flags.map_or(&[][..], |flags| flags.as_ref());
+        flags.binary_search_by(|(name, _)| name.as_str().cmp(flag)).map_or(FlagValue::UNSET, |index| flags[index].1)
+    }
+
+    /// The value that the user gave a flag.
+    pub(crate) fn given(self, flag: &str) -> Option<FlagValue> {
+        Some(self.value(flag)).filter(|&value| self.is_exact && value != FlagValue::UNSET)
+    }
+
+    pub fn satisfies(self, condition: &Condition) -> bool {
+        condition.evaluate(&|flag| Some(self.value(flag))) == Ok(true)
+    }
+
+    /// Without what a declaration cannot tell apart.
+    pub(crate) fn restricted(self, reach: &Reach) -> Self {
+        let kept = self.flags().filter(|(flag, _)| reach.flags.binary_search(flag).is_ok()).cloned();
+        Self::new(kept, self.is_exact, self.root.filter(|_| reach.uses_root))
+    }
+}
+
+/// What a declaration depends on, in any branch and at any distance. [`crate::order::plan`] works it out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reach {
+    /// In order.
+    pub flags: Vec<Name>,
+    pub uses_root: bool,
+    /// If it may be part of a cycle, the declaration that reports that.
+    pub cycle: Option<Decl>,
+}
+
+/// When the code at a range of a declaration is active.
+pub(crate) fn active_at(db: &dyn Db, decl: Decl, range: TextRange) -> &Condition {
+    let branches = decl.variants(db).iter().flat_map(|variants| &variants.branches);
+    let around = branches.rev().find(|branch| branch.range.contains_range(range) && range.start() < branch.range.end());
+    around.map_or_else(|| decl.guard(db), |branch| &branch.condition)
+}

@@ -1,0 +1,100 @@
+//! The diagnostics on a source's markup: imports that lead nowhere, and code that the settings leave out.
+
+use shaderd_syntax::{Directive, DirectiveKind, Fix, Import, TextRange, TextSize};
+
+use crate::conditions::exact_configurations;
+use crate::names::{ImportProblem, broken_imports};
+use crate::{Analysis, Diagnostic, Link, Location, Request, Rule, Severity};
+
+impl<'db> Analysis<'db> {
+    /// Each directive, with the offset that its ranges are relative to.
+    pub fn directives(self) -> impl Iterator<Item = (TextSize, &'db Directive)> {
+        let chunks = self.tree().chunks().iter().filter_map(|chunk| Some((chunk.start, chunk.markup.as_ref()?)));
+        chunks.flat_map(|(start, markup)| markup.directives.iter().map(move |directive| (start, directive)))
+    }
+
+    fn at(self, rule: Rule, range: TextRange, message: String) -> Diagnostic {
+        Diagnostic::new(rule, Location { source: self.source(), range }, message)
+    }
+
+    pub(crate) fn import_diagnostics(self) -> Vec<Diagnostic> {
+        let (source, mut diagnostics) = (self.source(), Vec::new());
+        if source.outline(self.db).requests.is_empty() {
+            return diagnostics;
+        }
+        let (problems, inactive) = (broken_imports(self.db, source), self.inactive_ranges());
+        for (start, directive) in self.directives() {
+            if inactive.iter().any(|range| range.contains_range(directive.range + start)) {
+                continue;
+            }
+            match &directive.kind {
+                DirectiveKind::Include(path)
+                    if *source.links(self.db).answer(&Request::Include(path.clone())) == Link::Missing =>
+                {
+                    let message = format!("cannot find the file `{path}`");
+                    diagnostics.push(self.at(Rule::UnresolvedImport, directive.range + start, message));
+                }
+                DirectiveKind::Import(imports) if !problems.is_empty() => {
+                    let first = diagnostics.len();
+                    for import in imports {
+                        let Some(problem) =
+                            problems.iter().find(|it| it.path.iter().eq(import.path.iter().map(|it| &it.0)))
+                        else {
+                            continue;
+                        };
+                        let diagnostic = self.broken_import(start, import, problem);
+                        // The names in one pair of braces share their missing module.
+                        match diagnostics[first..].iter_mut().find(|earlier| earlier.message == diagnostic.message) {
+                            Some(earlier) => earlier.severity = earlier.severity.min(diagnostic.severity),
+                            None => diagnostics.push(diagnostic),
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        diagnostics
+    }
+
+    fn broken_import(self, start: TextSize, import: &Import, problem: &ImportProblem) -> Diagnostic {
+        let (last, module) = (&import.path[import.path.len() - 1], &problem.path[..problem.path.len() - 1]);
+        let mut diagnostic = if problem.has_module {
+            let hint = problem.suggestion.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+            let message = format!("`{}` has no item or module `{}`{hint}", module.join("::"), last.0);
+            let fix = problem.suggestion.as_ref().map(|name| Fix::replace(last.1 + start, name));
+            Diagnostic { fix, ..self.at(Rule::UnresolvedImport, last.1 + start, message) }
+        } else {
+            // Only use tells whether the last name is a module, unless it shares its prefix with others in braces.
+            let shares_prefix = self.text()[import.path[0].1.cover(last.1) + start].contains('{');
+            let shown = if shares_prefix && !module.is_empty() { module } else { &problem.path };
+            let range =
+                import.path[if shares_prefix { shown.len() - 1 } else { 0 }].1.cover(import.path[shown.len() - 1].1);
+            self.at(Rule::UnresolvedImport, range + start, format!("cannot find `{}`", shown.join("::")))
+        };
+        if !problem.is_used {
+            diagnostic.severity = Severity::Warning;
+        }
+        diagnostic
+    }
+
+    /// The outermost branches that none of the configurations in the settings has, once `defines` is set.
+    pub(crate) fn inactive_ranges(self) -> Vec<TextRange> {
+        let mut ranges: Vec<TextRange> = Vec::new();
+        let branches = self.source().placement(self.db).branches.iter().filter(|_| self.options().defines.is_some());
+        for branch in branches {
+            let is_active =
+                exact_configurations(self.db, self.source()).iter().any(|it| it.satisfies(&branch.condition));
+            if !is_active && ranges.last().is_none_or(|outer| !outer.contains_range(branch.range)) {
+                ranges.push(branch.range);
+            }
+        }
+        ranges
+    }
+
+    pub(crate) fn inactive_diagnostics(self) -> impl Iterator<Item = Diagnostic> {
+        self.inactive_ranges().into_iter().map(move |range| {
+            let trimmed = TextRange::at(range.start(), TextSize::of(self.text()[range].trim_end()));
+            self.at(Rule::InactiveCode, trimmed, "this code is inactive with the flags in the settings".into())
+        })
+    }
+}
