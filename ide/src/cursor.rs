@@ -40,7 +40,10 @@ pub(crate) struct OpenCall<'a> {
 /// The token that holds the byte before `offset`.
 pub(crate) fn token_before(analysis: Analysis<'_>, offset: TextSize) -> Option<(Vec<Node<'_>>, Token<'_>)> {
     let (tree, last) = (analysis.tree(), offset.checked_sub(1.into())?);
-    tree.chunks()[tree.chunks_touching(TextRange::empty(last))].iter().find_map(|chunk| chunk.node().path_to(last))
+    // The tree does not look into every conditional branch, but the item that has this one active does.
+    let active = analysis.items_at(last).map(|item| analysis.syntax_of(item).0);
+    let chunks = tree.chunks()[tree.chunks_touching(TextRange::empty(last))].iter().map(|chunk| chunk.node());
+    active.chain(chunks).find_map(|node| node.path_to(last))
 }
 
 /// Whether what is typed at `offset` would be part of a comment.
@@ -57,7 +60,7 @@ impl<'a> Cursor<'a> {
             let (path, token) = token_before(analysis, offset)?;
             if !token.kind().is_trivia() {
                 let start = token.range().start();
-                let item = analysis.items_touching(TextRange::empty(start)).next_back()?;
+                let item = analysis.items_at(start).next_back()?;
                 return Some(Self { token, path, unit: Unit::at(analysis, item, start) });
             }
             offset = if path[0].kind() == K::Gap { path[0].range().start() } else { token.range().start() };

@@ -20,7 +20,7 @@ pub struct Hover {
 
 pub fn hover(analysis: Analysis, offset: TextSize) -> Option<Hover> {
     let name = occurrence_at(analysis, offset);
-    let token = analysis.items_touching(TextRange::empty(offset)).find_map(|item| {
+    let token = analysis.items_at(offset).find_map(|item| {
         let (_, token) = analysis.syntax_of(item).0.path_to(offset)?;
         Some((item, token))
     });

@@ -32,7 +32,7 @@ pub enum Access {
 /// The name that the cursor is in or next to.
 pub(crate) fn occurrence_at(analysis: Analysis, offset: TextSize) -> Option<Occurrence> {
     let cursor = TextRange::empty(offset);
-    analysis.items_touching(cursor).rev().find_map(|item| occurrences(analysis, item, cursor).pop())
+    analysis.items_at(offset).rev().find_map(|item| occurrences(analysis, item, cursor).pop())
 }
 
 pub(crate) fn occurrences_in(analysis: Analysis, item: Item) -> Vec<Occurrence> {

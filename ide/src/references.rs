@@ -92,8 +92,7 @@ fn namesakes<'a>(analysis: Analysis, target: Symbol, modules: &[Analysis<'a>]) -
                 _ => !matches!(target, Symbol::Component(_)),
             }
         };
-        let mentions =
-            module.items().iter().copied().filter(could_mention).flat_map(|item| occurrences_in(module, item));
+        let mentions = module.items().filter(could_mention).flat_map(|item| occurrences_in(module, item));
         found.extend(mentions.filter(|it| is_namesake(it.symbol)).map(|occurrence| Found { module, occurrence }));
     }
     found

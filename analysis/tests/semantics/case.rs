@@ -103,7 +103,7 @@ impl Case {
     fn declared(&mut self, line: usize) -> Option<(Type, Option<String>)> {
         let analysis = self.workspace.analyze(self.source);
         let shown = |typed: &Typed| Some((typed.ty, typed.constant().map(|constant| constant.to_string())));
-        analysis.items().iter().find_map(|&item| {
+        analysis.items().find_map(|item| {
             let is_here = |offset| line_of(analysis, analysis.start_of(item) + offset) == line;
             let (head, checked) = analysis.head(item);
             match (&checked.signature, is_here(head.name_range.start())) {

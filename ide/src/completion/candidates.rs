@@ -240,7 +240,9 @@ impl<'a> Collector<'a> {
         let locals = locals
             .enumerate()
             .map(|(place, local)| (&unit.code[local].name, Symbol::of_local(unit, local), Nearness::Near(place)));
-        let items = analysis.scope().names.iter().map(|(name, &item)| (name, Symbol::Item(item), Nearness::Module));
+        let items = analysis.names().iter().filter(|name| matches(prefix, name).is_some());
+        let items =
+            items.filter_map(|name| Some((name, Symbol::Item(analysis.resolve(name).item()?), Nearness::Module)));
         let predeclared = Predeclared::all().map(|it| (&it.name, Symbol::Predeclared(it), Nearness::Language));
         let (mut seen, stage) = (FxHashSet::default(), unit.function().and_then(|function| function.stage));
         for (name, symbol, nearness) in locals.chain(items).chain(predeclared) {
@@ -250,7 +252,8 @@ impl<'a> Collector<'a> {
             let is_usable = match symbol {
                 // Nothing may refer to itself, or call an entry point.
                 Symbol::Item(item) => {
-                    item != unit.item && Unit::head(analysis, item).function().is_none_or(|it| it.stage.is_none())
+                    analysis.decl_of(item) != analysis.decl_of(unit.item)
+                        && Unit::head(analysis, item).function().is_none_or(|it| it.stage.is_none())
                 }
                 Symbol::Predeclared(Predeclared { meaning: Meaning::Function(builtin), .. }) => {
                     builtin.family().stages.zip(stage).is_none_or(|(stages, stage)| stages.contains(&stage))

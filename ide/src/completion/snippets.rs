@@ -52,10 +52,11 @@ pub(super) fn free_slot(analysis: Analysis, after: Option<Item>) -> (u32, u32) {
         Signature::Variable(variable) => variable.slot,
         _ => None,
     };
-    let items = analysis.items();
+    let items: Vec<_> = analysis.items().collect();
+    let named: Vec<_> = analysis.names().iter().filter_map(|name| analysis.resolve(name).item()).collect();
     let before = &items[..items.iter().position(|&item| Some(item) == after).map_or(0, |index| index + 1)];
     let group = before.iter().rev().find_map(slot).map_or(0, |(group, _)| group);
-    let taken = items.iter().chain(analysis.scope().names.values()).filter_map(slot).filter(|slot| slot.0 == group);
+    let taken = items.iter().chain(&named).filter_map(slot).filter(|slot| slot.0 == group);
     (group, taken.map(|(_, binding)| binding.saturating_add(1)).max().unwrap_or(0))
 }
 
