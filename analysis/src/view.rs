@@ -177,10 +177,6 @@ impl<'db> Analysis<'db> {
         self.chunk_start(item.decl(self.db))
     }
 
-    pub fn source_of(self, item: Item) -> Source {
-        item.module(self.db).source(self.db)
-    }
-
     pub fn locate(self, span: Span) -> Location {
         Location { source: self.source_of(span.item), range: span.range + self.start_of(span.item) }
     }

@@ -53,6 +53,8 @@ pub fn hints(analysis: Analysis, range: TextRange, settings: Hints) -> Vec<Hint>
         }
     }
     hints.sort_by_key(|hint| (hint.offset, hint.kind));
+    // Code with conditions is seen once for each configuration.
+    hints.dedup_by_key(|hint| (hint.offset, hint.kind));
     hints
 }
 
