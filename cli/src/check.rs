@@ -5,14 +5,14 @@ use std::io;
 use std::mem::ManuallyDrop;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use shaderd_analysis::Workspace;
 use shaderd_compile::{Compiler, Target};
-use shaderd_project::{Config, Contents, Finder, diagnostics, naga_job, read, shaders};
+use shaderd_project::{Batch, Config, Contents, Finder, Loader, diagnostics, naga_job, read, real_path, shaders};
 
 use crate::arguments::{Resolver, SettingsArguments, shortened};
 use crate::report::{File, Format, Report};
@@ -20,7 +20,7 @@ use crate::{Status, fail, large_stack, print, tell};
 
 #[derive(Args)]
 pub struct Check {
-    /// Files, and folders to search for .wgsl files
+    /// Files, and folders to search for .wgsl and .wesl files
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// How to print what is found
@@ -40,6 +40,7 @@ pub struct Check {
 struct Shader {
     /// As the user wrote it, or below a folder that they wrote.
     path: PathBuf,
+    full: PathBuf,
     config: Config,
 }
 
@@ -49,13 +50,16 @@ impl Check {
         if !self.targets.is_empty() {
             settings.set_targets(self.targets.iter().map(String::as_str)).map_err(io::Error::other)?;
         }
-        let mut finder = Finder::new(&settings, &[]);
+        let settings = Arc::new(settings);
+        let mut finder = Finder::new(settings.clone(), Vec::new());
         let (shaders, mut failures) = gather(&self.paths, &mut finder);
         let (mut report, mut checked) = (Report::new(self.format), 0);
         for file in finder.settings_files() {
             report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
         }
-        for outcome in check_all(&shaders, self.format)? {
+        let roots = self.paths.iter().filter(|path| path.is_dir()).map(|path| real_path(path));
+        let batch = Batch::new(settings, roots.collect(), shaders.iter().map(|shader| &*shader.full));
+        for outcome in check_all(&batch, &shaders, self.format)? {
             match outcome {
                 Ok(of_shader) => {
                     report.append(of_shader);
@@ -82,8 +86,8 @@ fn gather(paths: &[PathBuf], finder: &mut Finder) -> (Vec<Shader>, Vec<String>) 
     let mut add = |path: &Path, named: bool| {
         let full = resolver.resolve(path);
         let config = finder.config(Some(&full));
-        if (named || !config.excluded) && seen.insert(full) {
-            found.push(Shader { path: path.strip_prefix(".").unwrap_or(path).to_owned(), config });
+        if (named || !config.excluded) && seen.insert(full.clone()) {
+            found.push(Shader { path: path.strip_prefix(".").unwrap_or(path).to_owned(), full, config });
         }
     };
     for path in paths {
@@ -102,17 +106,16 @@ fn gather(paths: &[PathBuf], finder: &mut Finder) -> (Vec<Shader>, Vec<String>) 
 }
 
 /// In parallel, with the outcomes in the order of the shaders.
-fn check_all(shaders: &[Shader], format: Format) -> io::Result<Vec<Result<Report, String>>> {
+fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> io::Result<Vec<Result<Report, String>>> {
     let next = AtomicUsize::new(0);
     let work = || {
         let (mut compiler, mut outcomes) = (Compiler::default(), Vec::new());
-        // The last one is left to the end of the process, which frees it faster.
-        let mut workspace = ManuallyDrop::new(Workspace::default());
+        // It is left to the end of the process, which frees it faster.
+        let mut loader = ManuallyDrop::new(batch.loader());
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(shader) = shaders.get(index) else { return outcomes };
-            *workspace = Workspace::default();
-            outcomes.push((index, check(shader, format, &mut workspace, &mut compiler)));
+            outcomes.push((index, check(shader, format, &mut loader, &mut compiler)));
         }
     };
     let threads = if shaders.len() > 1 { thread::available_parallelism()?.get().min(shaders.len()) } else { 1 };
@@ -129,21 +132,24 @@ fn check_all(shaders: &[Shader], format: Format) -> io::Result<Vec<Result<Report
 }
 
 fn check(
-    Shader { path, config }: &Shader,
+    Shader { path, full, config }: &Shader,
     format: Format,
-    workspace: &mut Workspace,
+    loader: &mut Loader,
     compiler: &mut Compiler,
 ) -> Result<Report, String> {
     let mut report = Report::new(format);
     match read(path).map_err(|unreadable| unreadable.to_string())? {
         Contents::Refused(text, problem) => report.add_problems(&File::new(path, &text), &[problem]),
         Contents::Text(text) => {
-            let source = workspace.add(text, config.options.clone());
-            let analysis = workspace.analyze(source);
+            let source = loader.load(full, text, config.clone());
+            let analysis = loader.project.workspace.analyze(source);
             let refusals = naga_job(analysis, config).map(|job| compiler.check(&job)).transpose();
             let refusals = refusals.map_err(|cause| format!("cannot start naga for `{}`: {cause}", path.display()))?;
-            let files = [(source, File::new(path, analysis.text()))];
-            report.add_diagnostics(&files, &diagnostics(analysis, config, &refusals.unwrap_or_default()));
+            let mut found = diagnostics(analysis, config, &refusals.unwrap_or_default());
+            if loader.supply_names(source, &found) {
+                found = diagnostics(loader.project.workspace.analyze(source), config, &[]);
+            }
+            report.add_diagnostics(&loader.project, &[(source, path)], &found);
         }
     }
     Ok(report)

@@ -2,10 +2,11 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
-use shaderd_analysis::Workspace;
-use shaderd_project::{Contents, Finder, read};
+use shaderd_analysis::Diagnostic;
+use shaderd_project::{Batch, Contents, Finder, read};
 
 use crate::arguments::{Resolver, SettingsArguments, shortened};
 use crate::report::{File, Format, Report};
@@ -27,9 +28,9 @@ impl Eval {
     pub fn run(self) -> io::Result<Status> {
         // Without a file, the expression stands in an empty one in the current folder.
         let path = self.file.as_deref().unwrap_or(Path::new("<expression>"));
-        let settings = self.settings.settings();
-        let mut finder = Finder::new(&settings, &[]);
-        let options = finder.config(Some(&Resolver::default().resolve(path))).options;
+        let (settings, full) = (Arc::new(self.settings.settings()), Resolver::default().resolve(path));
+        let mut finder = Finder::new(settings.clone(), Vec::new());
+        let config = finder.config(Some(&full));
         let mut report = Report::new(Format::Human);
         for file in finder.settings_files() {
             report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
@@ -41,17 +42,18 @@ impl Eval {
                 None
             }
             Ok(Contents::Text(text)) => {
-                let mut workspace = Workspace::default();
-                let shader = workspace.add(text, options);
-                let outcome = workspace.evaluate(&self.expression, Some(shader));
-                let explain = |diagnostics: Vec<shaderd_analysis::Diagnostic>| {
-                    let file = |source| {
-                        let name = if source == shader { path } else { Path::new("<expression>") };
-                        (source, File::new(name, workspace.text(source)))
-                    };
-                    let files: Vec<_> =
-                        diagnostics.iter().map(|it| it.location.source).chain([shader]).map(file).collect();
-                    report.add_diagnostics(&files, &diagnostics);
+                let batch = Batch::new(settings, Vec::new(), [&*full]);
+                let mut loader = batch.loader();
+                let shader = loader.load(&full, text, config);
+                let found = loader.project.workspace.analyze(shader).diagnostics();
+                loader.supply_names(shader, &found);
+                let mut project = loader.project;
+                let outcome = project.workspace.evaluate(&self.expression, Some(shader));
+                let explain = |diagnostics: Vec<Diagnostic>| {
+                    let located = diagnostics.iter().map(|it| it.location.source);
+                    let typed = located.filter(|source| !project.paths().contains_key(source));
+                    let names = typed.map(|source| (source, Path::new("<expression>"))).chain([(shader, path)]);
+                    report.add_diagnostics(&project, &names.collect::<Vec<_>>(), &diagnostics);
                 };
                 outcome.map_err(explain).ok()
             }

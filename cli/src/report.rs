@@ -5,14 +5,17 @@ mod human;
 mod json;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 
 use clap::ValueEnum;
 use shaderd_analysis::{Diagnostic, Location, Rule, Severity, Source};
-use shaderd_project::{Locator, Problem};
+use shaderd_project::{Locator, Problem, Project};
 use shaderd_syntax::{Encoding, Position, Text, TextRange};
 
 pub use human::failure;
+
+use crate::arguments::shortened;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -77,12 +80,18 @@ impl Report {
         }
     }
 
-    /// `files` has every source that the diagnostics point into.
-    pub fn add_diagnostics(&mut self, files: &[(Source, File)], diagnostics: &[Diagnostic]) {
-        let place = |&Location { source, range }| {
-            let (_, file) = files.iter().find(|file| file.0 == source).expect("every source has a file");
-            Place { file, range }
+    /// `names` are for the sources that the user has named. The others go by their paths.
+    pub fn add_diagnostics(&mut self, project: &Project, names: &[(Source, &Path)], diagnostics: &[Diagnostic]) {
+        let file = |source: Source| {
+            let named = names.iter().find(|named| named.0 == source).map(|named| named.1);
+            let path = named.or_else(|| project.paths().get(&source).map(|path| shortened(path)));
+            File::new(path.unwrap_or(Path::new("<bundled module>")), project.workspace.text(source))
         };
+        let mut files = HashMap::new();
+        for location in diagnostics.iter().flat_map(|it| it.related.iter().map(|it| it.location).chain([it.location])) {
+            files.entry(location.source).or_insert_with(|| file(location.source));
+        }
+        let place = |&Location { source, range }| Place { file: &files[&source], range };
         for Diagnostic { rule, severity, message, location, related, fix } in diagnostics {
             self.add(&Entry {
                 rule: *rule,
@@ -99,6 +108,8 @@ impl Report {
         self.errors += usize::from(entry.severity == Severity::Error);
         self.warnings += usize::from(entry.severity == Severity::Warning);
         self.text += &match self.format {
+            // Hints are for an editor, where they take no room.
+            Format::Human | Format::Github if entry.severity == Severity::Hint => return,
             Format::Human => human::entry(entry),
             Format::Json => json::entry(entry),
             Format::Github => github::entry(entry),
@@ -118,7 +129,7 @@ impl Report {
             _ => format!("{count} {noun}s"),
         };
         match files {
-            0 => "Found no .wgsl files.\n".into(),
+            0 => "Found no shaders.\n".into(),
             _ => format!(
                 "Checked {}: {}, {}.\n",
                 count(files, "file"),

@@ -1,11 +1,14 @@
 //! Settings with their defaults filled in.
 
+use std::path::{Path, PathBuf};
+
 use shaderd_analysis::Options;
 use shaderd_compile::Target;
 use shaderd_ide::hints::Hints;
 
-use crate::Settings;
 use crate::manifest::Manifest;
+use crate::preludes::Preludes;
+use crate::{Settings, real_path};
 
 /// Everything that decides how one shader is treated.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,18 +22,30 @@ pub struct Config {
     pub hints: Hints,
     /// Whether an `exclude` pattern matches the shader.
     pub excluded: bool,
+    pub(crate) include_paths: Vec<PathBuf>,
+    pub(crate) preludes: Preludes,
+    /// Whether WESL goes through the JavaScript linker.
+    pub(crate) links_in_javascript: bool,
 }
 
 impl Config {
-    /// Later layers win: key by key, and entry by entry within a table.
-    pub(crate) fn new(layers: [&Settings; 2], manifest: Manifest, excluded: bool) -> Self {
+    /// Later layers win: key by key, and entry by entry within a table. Each has a folder that its paths start from.
+    pub(crate) fn new(layers: [&Settings; 2], bases: [&Path; 2], manifest: Manifest, excluded: bool) -> Self {
+        let based = || layers.into_iter().zip(bases).rev();
+        let include_paths = based().find_map(|(layer, base)| {
+            Some(layer.include_paths.as_ref()?.iter().map(|path| real_path(&base.join(path))).collect())
+        });
+        let preludes =
+            based().find_map(|(layer, base)| Some(Preludes { rules: layer.preludes.clone()?, base: real_path(base) }));
+        let defines = layers.iter().filter_map(|layer| layer.defines.clone());
         let targets = last(layers, |layer| layer.targets.clone());
         Self {
             options: Options {
                 profile: last(layers, |layer| layer.profile).unwrap_or(manifest.profile),
                 overrides: layers.iter().flat_map(|layer| layer.overrides.clone()).collect(),
                 rules: layers.iter().flat_map(|layer| layer.rules.clone()).collect(),
-                ..Options::default()
+                defines: defines.reduce(|earlier, later| earlier.into_iter().chain(later).collect()),
+                configurations: last(layers, |layer| layer.configurations.clone()).unwrap_or_default(),
             },
             targets_named: targets.is_some(),
             targets: targets.unwrap_or_else(|| vec![Target::Spirv]),
@@ -42,6 +57,9 @@ impl Config {
                 max_length: last(layers, |layer| layer.max_hint_length).unwrap_or(40),
             },
             excluded,
+            include_paths: include_paths.unwrap_or_default(),
+            preludes: preludes.unwrap_or_default(),
+            links_in_javascript: manifest.is_javascript,
         }
     }
 }

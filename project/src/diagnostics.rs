@@ -19,9 +19,14 @@ pub fn diagnostics(analysis: Analysis, config: &Config, refusals: &[Refusal]) ->
     diagnostics
 }
 
-/// What naga should compile: nothing if the shader has errors, or nobody would see the result.
+/// Whether the shader may be a part of a larger text.
+pub fn lacks_names(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.rule == Rule::UnresolvedName)
+}
+
+/// What naga should compile: nothing if the shader has errors or is not plain WGSL, or nobody would see the result.
 pub fn naga_job(analysis: Analysis, config: &Config) -> Option<Job> {
-    naga_severity(config).filter(|_| !config.targets.is_empty())?;
+    naga_severity(config).filter(|_| !config.targets.is_empty() && analysis.is_plain())?;
     analysis.diagnostics().iter().all(|diagnostic| diagnostic.severity != Severity::Error).then(|| Job {
         text: analysis.text().to_string(),
         targets: config.targets.clone(),

@@ -53,28 +53,41 @@ fn read_past_limit(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The shaders under a folder, in order of their names. What is hidden, ignored by git or in `node_modules` is left
-/// out, and links to folders are not followed.
+/// The shaders under a folder, in order of their names.
 pub fn shaders(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Unreadable>> {
-    // Outside a repository `.gitignore` still counts, but nothing marks where those of the folders above would end.
-    let in_repository =
-        folder.canonicalize().is_ok_and(|full| full.ancestors().any(|above| above.join(".git").exists()));
-    let mut walk = WalkBuilder::new(folder);
-    walk.require_git(in_repository).parents(in_repository).git_global(false).ignore(false);
-    walk.filter_entry(|entry| entry.file_name() != "node_modules").sort_by_file_name(Ord::cmp);
-    walk.build().filter_map(move |entry| match entry {
-        Ok(entry) => is_shader(&entry).then(|| Ok(entry.into_path())),
+    walker(folder).build().filter_map(move |entry| match entry {
+        Ok(entry) => (is_shader(entry.path()) && is_file(&entry)).then(|| Ok(entry.into_path())),
         Err(error) => unreadable(error, folder).map(Err),
     })
 }
 
+/// Leaves out what is hidden, ignored by git, in `node_modules` or built by Cargo, and follows no links to folders.
+pub(crate) fn walker(folder: &Path) -> WalkBuilder {
+    // Outside a repository `.gitignore` still counts, but nothing marks where those of the folders above would end.
+    let in_repository =
+        folder.canonicalize().is_ok_and(|full| full.ancestors().any(|above| above.join(".git").exists()));
+    let is_built = |entry: &DirEntry| entry.file_name() == "target" && entry.path().join("CACHEDIR.TAG").exists();
+    let mut walk = WalkBuilder::new(folder);
+    walk.require_git(in_repository).parents(in_repository).git_global(false).ignore(false);
+    walk.filter_entry(move |entry| entry.file_name() != "node_modules" && !is_built(entry)).sort_by_file_name(Ord::cmp);
+    walk
+}
+
+/// By its name alone.
+pub(crate) fn is_shader(path: &Path) -> bool {
+    has_extension(path, &["wgsl", "wesl"])
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own == *extension))
+}
+
 /// A broken link counts, so that it is reported. A pipe does not, since reading it would block.
-fn is_shader(entry: &DirEntry) -> bool {
-    let is_file = || match entry.path_is_symlink() {
+fn is_file(entry: &DirEntry) -> bool {
+    match entry.path_is_symlink() {
         true => entry.path().metadata().ok().is_none_or(|target| target.is_file()),
         false => entry.file_type().is_some_and(|kind| kind.is_file()),
-    };
-    entry.path().extension().is_some_and(|extension| extension == "wgsl") && is_file()
+    }
 }
 
 /// Nothing for a `.gitignore` line that does not parse, which git skips too.

@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::manifest::Manifest;
 use crate::{Config, SETTINGS_FILE, Settings, SettingsFile};
 
-/// Looks at each folder once, so it takes a new finder to see changes on disk.
-pub struct Finder<'a> {
+/// Looks at each folder once, so it sees no later changes on disk.
+#[derive(Default)]
+pub struct Finder {
     /// From the editor or the command line. They win over `shaderd.toml`.
-    user: &'a Settings,
-    /// What the user's `exclude` patterns are relative to.
-    roots: &'a [PathBuf],
+    user: Arc<Settings>,
+    /// What the user's paths and patterns are relative to.
+    roots: Vec<PathBuf>,
     manifests: Seen<Manifest>,
     /// Indices into `files`.
     settings: Seen<usize>,
@@ -21,20 +23,36 @@ pub struct Finder<'a> {
 /// What each folder itself holds.
 type Seen<T> = HashMap<PathBuf, Option<T>>;
 
-impl<'a> Finder<'a> {
-    pub fn new(user: &'a Settings, roots: &'a [PathBuf]) -> Self {
-        Self { user, roots, manifests: Seen::new(), settings: Seen::new(), files: Vec::new() }
+impl Finder {
+    pub fn new(user: Arc<Settings>, roots: Vec<PathBuf>) -> Self {
+        Self { user, roots, ..Self::default() }
+    }
+
+    pub(crate) fn roots(&self) -> &[PathBuf] {
+        &self.roots
+    }
+
+    pub(crate) fn forget(&mut self) {
+        *self = Self::new(self.user.clone(), std::mem::take(&mut self.roots));
     }
 
     /// The path must be absolute, without `..`, and need not exist. A text without one belongs to the first root.
     pub fn config(&mut self, path: Option<&Path>) -> Config {
-        let folder = path.map_or(self.roots.first().map(PathBuf::as_path), Path::parent);
+        let holds = |root: &&PathBuf| path.is_some_and(|path| path.starts_with(root));
+        let root = self.roots.iter().find(holds).or(self.roots.first()).cloned();
+        let folder = path.map_or(root.as_deref(), Path::parent);
         let manifest = folder.and_then(|folder| nearest(&mut self.manifests, folder, Manifest::in_folder));
         let file = folder.and_then(|folder| self.settings_file(folder)).map(|index| &self.files[index]);
         let excluded = path.and_then(|path| self.excludes(file, path)).unwrap_or(false);
         let unset = Settings::default();
-        let layers = [file.map_or(&unset, |file| &file.settings), self.user];
-        Config::new(layers, manifest.unwrap_or(Manifest::NONE), excluded)
+        let layers = [file.map_or(&unset, |file| &file.settings), &self.user];
+        let bases = [file.and_then(|file| file.path.parent()), root.as_deref().or(folder)];
+        Config::new(
+            layers,
+            bases.map(|base| base.unwrap_or(Path::new(""))),
+            manifest.unwrap_or(Manifest::NONE),
+            excluded,
+        )
     }
 
     /// Those that the configurations so far came from.

@@ -1,28 +1,39 @@
-//! What surrounds a shader: its settings, its manifests and its file. This crate knows nothing of LSP.
+//! What surrounds a shader: its file, its settings and what it imports. This crate knows nothing of LSP.
 
 mod config;
 mod diagnostics;
+mod disk;
 mod files;
 mod finder;
+mod header;
+mod listing;
 mod locator;
 mod manifest;
+mod memo;
+mod preludes;
+mod project;
+mod resolve;
 mod settings;
 mod settings_file;
 
 pub use config::Config;
-pub use diagnostics::{diagnostics, naga_job};
+pub use diagnostics::{diagnostics, lacks_names, naga_job};
+pub use disk::real_path;
 pub use files::{Contents, Unreadable, read, shaders};
 pub use finder::Finder;
 pub use locator::Locator;
-pub use settings::{PROFILES, Settings, override_value};
+pub use project::{Answers, Batch, Configured, Job, Loader, Project};
+pub use resolve::is_dependency;
+pub use settings::{PROFILES, Settings, flag, override_value};
 pub use settings_file::{SETTINGS_FILE, SettingsFile};
 
 use shaderd_analysis::{Rule, Severity};
 use shaderd_syntax::TextRange;
 
-/// Files whose changes can change a [`Config`].
+/// Patterns for the names of the files whose changes can change a [`Project`].
 pub fn watched_files() -> impl Iterator<Item = &'static str> {
-    [SETTINGS_FILE, manifest::CARGO_LOCK].into_iter().chain(manifest::MANIFESTS.iter().map(|&(name, _)| name))
+    let names = [SETTINGS_FILE, manifest::CARGO_LOCK, manifest::WESL_TOML, "*.wgsl", "*.wesl"];
+    names.into_iter().chain(manifest::MANIFESTS.iter().map(|&(name, _)| name))
 }
 
 /// A diagnostic on a text that analysis never sees, such as a settings file.

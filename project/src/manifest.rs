@@ -8,23 +8,28 @@ use shaderd_compile::NAGA_VERSION;
 
 /// In a folder that has several, the first decides.
 pub(crate) const MANIFESTS: &[(&str, Profile)] =
-    &[("Cargo.toml", Profile::Wgpu), ("package.json", Profile::WebGpu), ("deno.json", Profile::WebGpu)];
+    &[(CARGO_TOML, Profile::Wgpu), (PACKAGE_JSON, Profile::WebGpu), ("deno.json", Profile::WebGpu)];
+pub(crate) const CARGO_TOML: &str = "Cargo.toml";
+pub(crate) const PACKAGE_JSON: &str = "package.json";
+pub(crate) const WESL_TOML: &str = "wesl.toml";
 pub(crate) const CARGO_LOCK: &str = "Cargo.lock";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Manifest {
     pub profile: Profile,
     pub locked_naga: Option<u32>,
+    pub is_javascript: bool,
 }
 
 impl Manifest {
-    pub const NONE: Self = Self { profile: Profile::WebGpu, locked_naga: None };
+    pub const NONE: Self = Self { profile: Profile::WebGpu, locked_naga: None, is_javascript: false };
 
     pub fn in_folder(folder: &Path) -> Option<Self> {
         let &(_, profile) = MANIFESTS.iter().find(|(name, _)| folder.join(name).is_file())?;
         let mut locks = folder.ancestors().map(|folder| folder.join(CARGO_LOCK));
         let lock = if profile == Profile::Wgpu { locks.find(|lock| lock.is_file()) } else { None };
-        Some(Self { profile, locked_naga: lock.and_then(|lock| locked_naga(&fs::read_to_string(lock).ok()?)) })
+        let locked_naga = lock.and_then(|lock| locked_naga(&fs::read_to_string(lock).ok()?));
+        Some(Self { profile, locked_naga, is_javascript: profile == Profile::WebGpu })
     }
 }
 

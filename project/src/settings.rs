@@ -1,15 +1,31 @@
 //! One layer of settings, as the user wrote it in `shaderd.toml`, in the editor or on the command line.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde_json::Value;
-use shaderd_analysis::{Profile, Rule, Severity};
+use shaderd_analysis::{Flags, Name, Profile, Rule, Severity};
 use shaderd_compile::Target;
+use shaderd_syntax::FlagValue;
 use shaderd_syntax::words::closest;
 
+use crate::files::is_shader;
+use crate::preludes::PreludeRule;
+
 pub const PROFILES: &[(&str, Profile)] = &[("webgpu", Profile::WebGpu), ("wgpu", Profile::Wgpu)];
-const KEYS: &[&str] = &["profile", "targets", "overrides", "exclude", "rules", "hints"];
+const KEYS: &[&str] = &[
+    "profile",
+    "targets",
+    "defines",
+    "configurations",
+    "overrides",
+    "include-paths",
+    "preludes",
+    "exclude",
+    "rules",
+    "hints",
+];
 const HINT_KEYS: &[&str] = &["values", "types", "parameters", "max-length"];
 const LEVELS: &[(&str, Option<Severity>)] = &[
     ("error", Some(Severity::Error)),
@@ -23,7 +39,11 @@ const LEVELS: &[(&str, Option<Severity>)] = &[
 pub struct Settings {
     pub profile: Option<Profile>,
     pub targets: Option<Vec<Target>>,
+    pub defines: Option<Flags>,
+    pub configurations: Option<Vec<Flags>>,
     pub overrides: BTreeMap<String, f64>,
+    pub include_paths: Option<Vec<String>>,
+    pub preludes: Option<Vec<PreludeRule>>,
     /// Matches paths relative to the folder that the settings belong to.
     pub exclude: Option<Gitignore>,
     pub rules: BTreeMap<Rule, Option<Severity>>,
@@ -82,6 +102,19 @@ impl Settings {
         (settings, wrong)
     }
 
+    /// The paths that lead nowhere from the folder that the settings belong to.
+    pub(crate) fn wrong_paths(&self, base: &Path) -> Vec<WrongKey> {
+        let wrong = |key: &str, path: &str, kind: &str| WrongKey {
+            path: vec![key.into()],
+            reason: format!("names `{path}`, which is not a {kind}"),
+        };
+        let folders = self.include_paths.iter().flatten().filter(|path| !base.join(path).is_dir());
+        let files = self.preludes.iter().flatten().flat_map(|rule| &rule.files);
+        let files = files.filter(|path| !(is_shader(path.as_ref()) && base.join(path).is_file()));
+        let folders = folders.map(|path| wrong("include-paths", path, "folder"));
+        folders.chain(files.map(|path| wrong("preludes", path, "shader file"))).collect()
+    }
+
     /// Takes the names of targets, or `none`.
     pub fn set_targets<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Outcome {
         let known: Vec<_> =
@@ -98,7 +131,11 @@ impl Settings {
         match key {
             "profile" => self.profile = Some(one_of(value.as_str(), PROFILES)?),
             "targets" => self.set_targets(strings(value)?)?,
-            "exclude" => self.exclude = Some(patterns(&strings(value)?).map_err(|error| format!("has an {error}"))?),
+            "defines" => self.defines = Some(flags(value)?),
+            "configurations" => self.configurations = Some(configurations(value)?),
+            "include-paths" => self.include_paths = Some(strings(value)?.into_iter().map(String::from).collect()),
+            "preludes" => self.preludes = Some(preludes(value)?),
+            "exclude" => self.exclude = Some(patterns(&strings(value)?)?),
             _ => return Err(unknown("setting", key, KEYS.iter().copied())),
         }
         Ok(())
@@ -137,6 +174,52 @@ pub fn override_value(text: &str) -> Option<f64> {
     text.parse::<bool>().map(f64::from).ok().or_else(number).filter(|value| value.is_finite())
 }
 
+/// `NAME` or `NAME=VALUE`, as typed on a command line.
+pub fn flag(text: &str) -> Outcome<(Name, FlagValue)> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+    checked_flag(name.trim(), FlagValue::parse(value.trim()))
+}
+
+fn checked_flag(name: &str, value: Option<FlagValue>) -> Outcome<(Name, FlagValue)> {
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        return Err(format!("has `{name}`, which is not a name"));
+    }
+    Ok((name.into(), value.ok_or_else(|| format!("must give `{name}` a whole number, `true` or `false`"))?))
+}
+
+fn flags(value: &Value) -> Outcome<Flags> {
+    let of_entry = |(name, value): (&String, &Value)| {
+        checked_flag(name, value.as_bool().map(FlagValue::Bool).or(value.as_i64().map(FlagValue::Int)))
+    };
+    match value {
+        Value::Object(table) => table.iter().map(of_entry).collect(),
+        _ => {
+            strings(value).map_err(|_| "takes flags as a table, or a list of strings")?.into_iter().map(flag).collect()
+        }
+    }
+}
+
+fn configurations(value: &Value) -> Outcome<Vec<Flags>> {
+    match value {
+        Value::Array(sets) => sets.iter().map(flags).collect(),
+        Value::Object(named) => named.values().map(flags).collect(),
+        _ => Err("must be a list or a table of sets of flags".into()),
+    }
+}
+
+/// One list for every shader, or a list for each pattern.
+fn preludes(value: &Value) -> Outcome<Vec<PreludeRule>> {
+    let rule = |pattern: &str, files: &Value| {
+        let files = strings(files).map_err(|_| "must be a list of files, or a table of such lists")?;
+        let files = files.into_iter().map(String::from).collect();
+        Ok(PreludeRule { pattern: pattern.into(), matcher: patterns(&[pattern])?, files })
+    };
+    match value {
+        Value::Object(table) => table.iter().map(|(pattern, files)| rule(pattern, files)).collect(),
+        _ => Ok(vec![rule("*", value)?]),
+    }
+}
+
 fn one_of<T: Copy>(name: Option<&str>, choices: &[(&str, T)]) -> Outcome<T> {
     choices.iter().find(|choice| Some(choice.0) == name).map(|choice| choice.1).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
@@ -149,10 +232,10 @@ fn strings(value: &Value) -> Outcome<Vec<&str>> {
     Ok(strings.ok_or("must be a list of strings")?)
 }
 
-fn patterns(lines: &[&str]) -> Result<Gitignore, ignore::Error> {
+fn patterns(lines: &[&str]) -> Outcome<Gitignore> {
     let mut builder = GitignoreBuilder::new(".");
-    lines.iter().try_for_each(|line| builder.add_line(None, line).map(drop))?;
-    builder.build()
+    let added = lines.iter().try_for_each(|line| builder.add_line(None, line).map(drop));
+    added.and_then(|()| builder.build()).map_err(|error| format!("has an {error}"))
 }
 
 fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {

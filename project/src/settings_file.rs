@@ -1,7 +1,7 @@
 //! `shaderd.toml`.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shaderd_analysis::Rule;
 use shaderd_syntax::{Text, TextRange};
@@ -12,7 +12,7 @@ use crate::{Problem, Settings};
 
 pub const SETTINGS_FILE: &str = "shaderd.toml";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SettingsFile {
     pub path: PathBuf,
     pub text: Text,
@@ -32,7 +32,7 @@ impl SettingsFile {
     }
 
     pub fn parse(path: PathBuf, text: Text) -> Self {
-        let (settings, problems) = settings(&text).unwrap_or_else(|error| {
+        let (settings, problems) = settings(&text, path.parent().unwrap_or(&path)).unwrap_or_else(|error| {
             let message = format!("this is not valid TOML: {}", error.message());
             (Settings::default(), vec![problem(error.span().unwrap_or(0..0), message)])
         });
@@ -40,8 +40,9 @@ impl SettingsFile {
     }
 }
 
-fn settings(text: &str) -> Result<(Settings, Vec<Problem>), toml::de::Error> {
-    let (settings, wrong_keys) = Settings::read(&toml::from_str(text)?);
+fn settings(text: &str, folder: &Path) -> Result<(Settings, Vec<Problem>), toml::de::Error> {
+    let (settings, mut wrong_keys) = Settings::read(&toml::from_str(text)?);
+    wrong_keys.extend(settings.wrong_paths(folder));
     let document = DeTable::parse(text)?;
     let place = |path| key_range(document.get_ref(), path).unwrap_or(0..0);
     let mut problems: Vec<_> = wrong_keys.iter().map(|key| problem(place(&key.path), key.to_string())).collect();
@@ -92,6 +93,12 @@ mod tests {
             ("targets = 'spirv'", "targets", "`targets` must be a list of strings"),
             ("targets = ['dxil']", "targets", "`targets` takes only \"spirv\", \"none\""),
             ("exclude = ['{a']", "exclude", "`exclude` has an error parsing glob '{a'"),
+            ("defines = { A = 0.5 }", "defines", "`defines` must give `A` a whole number"),
+            ("defines = ['A B']", "defines", "`defines` has `A B`, which is not a name"),
+            ("configurations = ['A']", "configurations", "`configurations` takes flags as a table, or a list"),
+            ("include-paths = ['nowhere']", "include-paths", "`include-paths` names `nowhere`, which is not a folder"),
+            ("preludes = ['no.wgsl']", "preludes", "`preludes` names `no.wgsl`, which is not a shader file"),
+            ("preludes.'a.wgsl' = 'b.wgsl'", "preludes", "`preludes` must be a list of files"),
             ("rules = 1", "rules", "`rules` must be a table"),
             ("rules.nagaa = 'off'", "nagaa", "`rules.nagaa` is not a rule; did you mean `naga`?"),
             ("[rules]\nnaga = false", "naga", "`rules.naga` takes only \"error\", "),

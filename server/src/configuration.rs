@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use shaderd_project::{Finder, Locator, Settings, SettingsFile, watched_files};
+use shaderd_project::{Configured, Locator, Settings, SettingsFile, watched_files};
 use shaderd_syntax::Encoding;
 
 use crate::context::range;
-use crate::editor::uri_of;
+use crate::editor::{folders, uri_of};
 use crate::features::diagnostics::plain_diagnostic;
 use crate::lsp::{self, Uri};
 use crate::server::{Routes, Server, State, on_notification};
@@ -18,8 +18,23 @@ const SECTION: &str = "shaderd";
 const DID_CHANGE_CONFIGURATION: &str = "workspace/didChangeConfiguration";
 const DID_CHANGE_WATCHED_FILES: &str = "workspace/didChangeWatchedFiles";
 
+pub(crate) fn capability() -> lsp::WorkspaceOptions {
+    let folders =
+        lsp::WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(true.into()) };
+    lsp::WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }
+}
+
 pub(crate) fn route(routes: Routes) -> Routes {
-    let reconfigure = |server: &Server, state: &mut State, _: Value| server.reconfigure(state);
+    let reconfigure = |server: &Server, state: &mut State, _: Value| {
+        state.project.look_again();
+        server.reconfigure(state);
+    };
+    let routes = on_notification(routes, "workspace/didChangeWorkspaceFolders", |server, state, params: Value| {
+        let removed = folders(&params["event"]["removed"]);
+        state.roots.retain(|root| !removed.contains(root));
+        state.roots.extend(folders(&params["event"]["added"]));
+        server.reconfigure(state);
+    });
     let routes = on_notification(routes, DID_CHANGE_WATCHED_FILES, reconfigure);
     let routes = on_notification(routes, "textDocument/didSave", reconfigure);
     on_notification(routes, DID_CHANGE_CONFIGURATION, |server, state, params: Value| {
@@ -78,29 +93,28 @@ impl Server {
         for key in wrong_keys {
             self.warn(format!("In the editor's `{SECTION}` settings, {key}"));
         }
-        (state.section, state.settings) = (section, settings);
+        (state.section, state.settings) = (section, Arc::new(settings));
         self.reconfigure(state);
     }
 
     /// Reads the settings files and manifests again, and applies what has changed.
     pub fn reconfigure(&self, state: &mut State) {
-        let mut finder = Finder::new(&state.settings, &state.editor.roots);
-        let mut changed = Vec::new();
-        for (uri, document) in &mut state.documents {
-            let config = finder.config(document.path.as_deref());
-            if config != *document.config {
-                state.workspace.set_options(document.source, config.options.clone());
-                document.config = Arc::new(config);
-                changed.push(uri.clone());
-            }
-        }
-        let settings_diagnostics = settings_diagnostics(state, finder.settings_files());
+        let Configured { changed, settings_files } = state.project.configure(state.settings.clone(), &state.roots);
+        let changed: Vec<_> = changed.iter().map(|source| state.uris[source].clone()).collect();
+        let settings_diagnostics = settings_diagnostics(state, &settings_files);
         let settings_changed = self.report_settings_files(state, settings_diagnostics);
         changed.iter().for_each(|uri| self.changed(state, uri));
         if settings_changed || !changed.is_empty() {
             self.refresh_diagnostics(state);
         }
-        if !changed.is_empty() && state.editor.supports("/workspace/inlayHint/refreshSupport") {
+        if !changed.is_empty() {
+            self.refresh_hints(state);
+        }
+        self.link(state);
+    }
+
+    pub fn refresh_hints(&self, state: &State) {
+        if state.editor.supports("/workspace/inlayHint/refreshSupport") {
             self.spawn(|server| async move { _ = server.client.inlay_hint_refresh().await });
         }
     }

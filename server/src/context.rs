@@ -1,5 +1,6 @@
 //! What a request handler works with, and the conversions between the editor's positions and our offsets.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,7 +11,7 @@ use shaderd_project::{Config, Locator};
 use shaderd_syntax::{Edit, Encoding, Position, Text, TextRange, TextSize};
 
 use crate::documents::Document;
-use crate::editor::Editor;
+use crate::editor::{Editor, uri_of};
 use crate::lsp::{self, Uri};
 use crate::server::State;
 
@@ -20,12 +21,20 @@ pub(crate) struct Surroundings {
     config: Arc<Config>,
     refusals: Option<Arc<[Refusal]>>,
     uris: Arc<FxHashMap<Source, Uri>>,
+    paths: Arc<FxHashMap<Source, PathBuf>>,
+    has_sought_contexts: bool,
 }
 
 impl Surroundings {
     pub fn new(state: &State, document: &Document) -> Self {
-        let (config, refusals) = (document.config.clone(), document.refusals.clone());
-        Self { editor: state.editor.clone(), config, refusals, uris: state.uris.clone() }
+        Self {
+            editor: state.editor.clone(),
+            config: state.project.config(document.source).clone(),
+            refusals: document.refusals.clone(),
+            uris: state.uris.clone(),
+            paths: state.project.paths().clone(),
+            has_sought_contexts: state.project.has_sought_contexts(document.source),
+        }
     }
 
     pub fn context<'a>(&'a self, analysis: Analysis<'a>) -> Context<'a> {
@@ -34,7 +43,9 @@ impl Surroundings {
             editor: &self.editor,
             config: &self.config,
             refusals: self.refusals.as_deref().unwrap_or_default(),
+            has_sought_contexts: self.has_sought_contexts,
             uris: &self.uris,
+            paths: &self.paths,
             locator: Locator::new(analysis.text(), self.editor.encoding),
         }
     }
@@ -46,7 +57,10 @@ pub(crate) struct Context<'a> {
     pub editor: &'a Editor,
     pub config: &'a Config,
     pub refusals: &'a [Refusal],
+    /// Whether the files that may supply the names it lacks have been looked for.
+    pub has_sought_contexts: bool,
     uris: &'a FxHashMap<Source, Uri>,
+    paths: &'a FxHashMap<Source, PathBuf>,
     locator: Locator<'a>,
 }
 
@@ -73,7 +87,7 @@ impl Context<'_> {
 
     /// Nothing for a source that has no URI.
     pub fn location(&self, location: Location) -> Option<lsp::Location> {
-        let uri = self.uris.get(&location.source)?.clone();
+        let uri = self.uris.get(&location.source).cloned().or_else(|| uri_of(self.paths.get(&location.source)?))?;
         let range = match location.source == self.analysis.source() {
             true => self.range(location.range),
             false => range(&Locator::new(self.analysis.text_of(location.source), self.editor.encoding), location.range),

@@ -1,12 +1,11 @@
 //! The texts that the editor has open.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Deserialize;
 use shaderd_analysis::Source;
 use shaderd_compile::Refusal;
-use shaderd_project::{Config, Finder, SETTINGS_FILE, SettingsFile};
+use shaderd_project::{SETTINGS_FILE, SettingsFile};
 use shaderd_syntax::{Text, TextLen, TextRange};
 
 use crate::context::text_range;
@@ -17,17 +16,17 @@ use crate::server::{Routes, Server, State, on_notification};
 /// An open shader.
 pub(crate) struct Document {
     pub source: Source,
-    pub path: Option<PathBuf>,
     pub version: i32,
     /// New after each change of text or of configuration. A result holds only for the revision it was made from.
     pub revision: u64,
-    pub config: Arc<Config>,
     /// What naga says about this revision, once it has had its turn.
     pub refusals: Option<Arc<[Refusal]>>,
     /// Whether a task that will push its diagnostics is waiting to start.
     pub push_queued: bool,
     /// Whether its last request was too slow for the main thread.
     pub slow: bool,
+    /// The revision whose diagnostics were last pulled.
+    pub pulled: Option<u64>,
 }
 
 /// The protocol's own type reads a change with a malformed range as the whole new text.
@@ -75,11 +74,11 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
         state.open_settings.insert(uri, SettingsFile::parse(path, Text::new(text)));
         return server.reconfigure(state);
     }
-    let config = Arc::new(Finder::new(&state.settings, &state.editor.roots).config(path.as_deref()));
-    let source = state.workspace.add(text, config.options.clone());
+    state.project.look_again();
+    let source = state.project.open(path.as_deref(), text);
     Arc::make_mut(&mut state.uris).insert(source, uri.clone());
     let document =
-        Document { source, path, version, revision: 0, config, refusals: None, push_queued: false, slow: false };
+        Document { source, version, revision: 0, refusals: None, push_queued: false, slow: false, pulled: None };
     state.documents.insert(uri.clone(), document);
     server.changed(state, &uri);
 }
@@ -89,10 +88,8 @@ fn did_change(server: &Server, state: &mut State, params: DidChange) {
     if let Some(document) = state.documents.get_mut(&uri) {
         document.version = version.unwrap_or(document.version);
         for Change { range, text } in params.content_changes {
-            match range.map(|range| text_range(state.workspace.text(document.source), range, encoding)) {
-                Some(range) => state.workspace.edit(document.source, range, &text),
-                None => state.workspace.set_text(document.source, text),
-            }
+            let range = range.map(|range| text_range(state.project.workspace.text(document.source), range, encoding));
+            state.project.edit(document.source, range, text);
         }
         server.changed(state, &uri);
     } else if let Some(SettingsFile { path, mut text, .. }) = state.open_settings.remove(&uri) {
@@ -109,7 +106,8 @@ fn did_change(server: &Server, state: &mut State, params: DidChange) {
 
 fn close(server: &Server, state: &mut State, uri: &Uri) {
     if let Some(document) = state.documents.remove(uri) {
-        state.workspace.remove(document.source);
+        state.project.look_again();
+        state.project.close(document.source);
         Arc::make_mut(&mut state.uris).remove(&document.source);
         server.changed(state, uri);
     } else if state.open_settings.remove(uri).is_some() {
@@ -125,6 +123,7 @@ impl Server {
             document.revision = state.revisions;
             document.refusals = None;
         }
+        self.link(state);
         self.push_diagnostics(state, uri);
         self.settle(state);
     }

@@ -14,7 +14,6 @@ pub(crate) struct Editor {
     pub encoding: Encoding,
     /// Whether it asks for diagnostics. If not, they are pushed.
     pub pulls_diagnostics: bool,
-    pub roots: Vec<PathBuf>,
 }
 
 impl Editor {
@@ -22,11 +21,9 @@ impl Editor {
         let capabilities = params["capabilities"].clone();
         let encodings = capabilities["general"]["positionEncodings"].as_array();
         let offers_utf8 = encodings.is_some_and(|encodings| encodings.iter().any(|encoding| encoding == "utf-8"));
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
         Self {
             encoding: if offers_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             pulls_diagnostics: !capabilities["textDocument"]["diagnostic"].is_null(),
-            roots: folders.chain([&params["rootUri"]]).filter_map(|uri| path_of(uri.as_str()?)).collect(),
             capabilities,
         }
     }
@@ -44,6 +41,17 @@ impl Editor {
     pub fn supports(&self, pointer: &str) -> bool {
         !matches!(self.capability(pointer), Value::Null | Value::Bool(false))
     }
+}
+
+/// The folders that are open at first.
+pub(crate) fn roots(params: &Value) -> Vec<PathBuf> {
+    let mut roots = folders(&params["workspaceFolders"]);
+    roots.extend(params["rootUri"].as_str().and_then(path_of).filter(|root| !roots.contains(root)));
+    roots
+}
+
+pub(crate) fn folders(list: &Value) -> Vec<PathBuf> {
+    list.as_array().into_iter().flatten().filter_map(|folder| path_of(folder["uri"].as_str()?)).collect()
 }
 
 /// Nothing for a buffer that is no file, such as `untitled:`. Replies never go through this: they spell a URI exactly

@@ -9,6 +9,7 @@ mod context;
 mod documents;
 mod editor;
 mod features;
+mod imports;
 mod schedule;
 mod server;
 mod settle;

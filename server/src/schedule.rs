@@ -11,10 +11,12 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use shaderd_analysis::{CancellationToken, Cancelled, Snapshot};
+use shaderd_project::lacks_names;
 use shaderd_syntax::TextSize;
 use tower_lsp_server::jsonrpc::{Error, Result};
 
 use crate::context::{Context, Surroundings};
+use crate::imports::Wait;
 use crate::lsp::{self, Uri};
 use crate::server::Server;
 
@@ -39,8 +41,19 @@ struct Inline {
 impl Server {
     /// Answers a request about a document, as it is now. The answer is `None` if the document is not open, and the
     /// error `ContentModified` if it changes first. The handler may be started more than once, and on any thread.
+    ///
+    /// If it has no answer and the document lacks names, it runs again once their files have been looked for.
     pub async fn request<T: Send + 'static>(
         &self,
+        uri: &Uri,
+        handler: impl Fn(&Context) -> Option<T> + Send + Sync + 'static,
+    ) -> Result<Option<T>> {
+        self.request_after(Wait::Briefly, uri, handler).await
+    }
+
+    pub async fn request_after<T: Send + 'static>(
+        &self,
+        wait: Wait,
         uri: &Uri,
         handler: impl Fn(&Context) -> Option<T> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
@@ -50,9 +63,15 @@ impl Server {
         let handler = Arc::new(handler);
         // A change to another document also cancels a request, which then starts again.
         loop {
+            self.wait_for_imports(uri, wait).await;
             let (snapshot, surroundings) = self.snapshot(uri, revision).ok_or_else(Error::content_modified)?;
             let (handler, token) = (handler.clone(), snapshot.cancellation_token());
-            let work = move || snapshot.run(|analysis| handler(&surroundings.context(analysis)));
+            let work = move || {
+                snapshot.run(|analysis| {
+                    let cx = surroundings.context(analysis);
+                    handler(&cx).ok_or_else(|| !cx.has_sought_contexts && lacks_names(&analysis.diagnostics()))
+                })
+            };
             // The main thread could not be freed from waiting for a query that a worker is computing.
             let answer = if slow || Arc::strong_count(&self.scheduler.busy) > 1 {
                 let (answer, time) = self.scheduler.on_worker(token, work).await;
@@ -64,8 +83,10 @@ impl Server {
                 self.scheduler.inline(token, work)
             };
             match answer {
-                Ok(answer) if self.revision(uri) == Some(revision) => return Ok(answer),
-                _ => slow = true,
+                _ if self.revision(uri) != Some(revision) => return Err(Error::content_modified()),
+                Ok(Err(true)) => self.seek_contexts(uri),
+                Ok(answer) => return Ok(answer.ok()),
+                Err(_) => slow = true,
             }
         }
     }
@@ -87,7 +108,7 @@ impl Server {
     fn snapshot(&self, uri: &Uri, revision: u64) -> Option<(Snapshot, Surroundings)> {
         let state = &mut *self.state();
         let document = state.documents.get(uri).filter(|document| document.revision == revision)?;
-        Some((state.workspace.analyze(document.source).snapshot(), Surroundings::new(state, document)))
+        Some((state.project.workspace.analyze(document.source).snapshot(), Surroundings::new(state, document)))
     }
 }
 
@@ -139,7 +160,7 @@ fn watch(inline: &Mutex<Inline>) {
     }
 }
 
-struct OnDrop<F: FnMut()>(F);
+pub(crate) struct OnDrop<F: FnMut()>(pub F);
 
 impl<F: FnMut()> Drop for OnDrop<F> {
     fn drop(&mut self) {

@@ -1,21 +1,23 @@
 //! The server's state, and its life from `initialize` to `shutdown`.
 
 use std::ops::Deref;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use shaderd_analysis::{Source, Workspace};
-use shaderd_project::{Settings, SettingsFile};
+use shaderd_analysis::Source;
+use shaderd_project::{Project, Settings, SettingsFile};
 use shaderd_syntax::Encoding;
 use tokio::sync::Notify;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService, LspServiceBuilder};
 
 use crate::documents::Document;
-use crate::editor::Editor;
+use crate::editor::{Editor, roots};
+use crate::imports::Linking;
 use crate::lsp::{self, Uri};
 use crate::schedule::Scheduler;
 use crate::settle::Settling;
@@ -28,20 +30,24 @@ pub(crate) struct Shared {
     pub client: Client,
     pub scheduler: Scheduler,
     pub editor_died: Notify,
+    /// Wakes the requests that wait for imports, after each step of linking.
+    pub linked: Notify,
     state: Mutex<State>,
 }
 
 /// Only the main thread locks it, and never across an `await`.
 pub(crate) struct State {
     pub editor: Arc<Editor>,
-    pub workspace: Workspace,
+    pub roots: Vec<PathBuf>,
+    pub project: Project,
+    pub linking: Linking,
     pub documents: FxHashMap<Uri, Document>,
     pub uris: Arc<FxHashMap<Source, Uri>>,
     /// The newest revision of any document.
     pub revisions: u64,
     /// The editor's `shaderd` section, and what was read from it.
     pub section: Value,
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     /// The `shaderd.toml` files that the editor has open.
     pub open_settings: FxHashMap<Uri, SettingsFile>,
     /// Only for settings files that have any, open or not.
@@ -77,19 +83,21 @@ impl Server {
     fn new(client: Client) -> Self {
         let state = State {
             editor: Arc::new(Editor::new(&Value::Null)),
-            workspace: Workspace::default(),
+            roots: Vec::new(),
+            project: Project::default(),
+            linking: Linking::default(),
             documents: FxHashMap::default(),
             uris: Arc::default(),
             revisions: 0,
             section: Value::Null,
-            settings: Settings::default(),
+            settings: Arc::default(),
             open_settings: FxHashMap::default(),
             settings_diagnostics: FxHashMap::default(),
             settling: Settling::default(),
             shut_down: false,
         };
         let (scheduler, editor_died) = (Scheduler::default(), Notify::new());
-        Self(Arc::new(Shared { client, scheduler, editor_died, state: Mutex::new(state) }))
+        Self(Arc::new(Shared { client, scheduler, editor_died, linked: Notify::new(), state: Mutex::new(state) }))
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -139,7 +147,8 @@ impl LanguageServer for Server {
         let editor = Arc::new(Editor::new(&params));
         self.watch_editor(params["processId"].as_i64());
         let mut state = self.state();
-        state.editor = editor.clone();
+        (state.editor, state.roots) = (editor.clone(), roots(&params));
+        self.reconfigure(&mut state);
         self.set_section(&mut state, params.get_mut("initializationOptions").map(Value::take).unwrap_or_default());
         let capabilities = lsp::ServerCapabilities {
             position_encoding: Some(match editor.encoding {
@@ -147,6 +156,7 @@ impl LanguageServer for Server {
                 _ => lsp::PositionEncodingKind::UTF16,
             }),
             text_document_sync: Some(documents::capability()),
+            workspace: Some(configuration::capability()),
             ..features::capabilities(&editor)
         };
         let server_info = lsp::ServerInfo { name: "shaderd".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };

@@ -1,4 +1,4 @@
-//! What waits for a pause in typing: a look at the settings on disk, and naga.
+//! What waits for a pause in typing: a look at the disk, the importers of what was edited, and naga.
 
 use std::io;
 use std::time::Duration;
@@ -20,6 +20,10 @@ pub(crate) struct Settling {
 }
 
 impl Settling {
+    pub fn is_waiting(&self) -> bool {
+        self.due.is_some()
+    }
+
     /// Also kills naga, if it is running.
     pub fn stop(&mut self) {
         self.due = None;
@@ -43,6 +47,9 @@ impl Server {
         }
         // Not every editor reports changes on disk.
         self.reconfigure(&mut self.state());
+        self.watch_disk();
+        self.update_importers(&mut self.state());
+        self.state().project.drop_unneeded();
         while let Some(uri) = self.uncompiled() {
             self.compile(&uri).await;
         }

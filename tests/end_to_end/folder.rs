@@ -39,10 +39,22 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Output {
-        let output =
-            Command::new(BINARY).args(arguments).current_dir(&self.0).env_remove("CLICOLOR_FORCE").output().unwrap();
+        let mut command = Command::new(BINARY);
+        command
+            .args(arguments)
+            .current_dir(&self.0)
+            .env("CARGO_HOME", self.path(".cargo"))
+            .env_remove("CLICOLOR_FORCE");
+        let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Output { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// Each diagnostic of `check` as `path code`.
+    pub fn codes(&self, arguments: &[&str]) -> Vec<String> {
+        let brief = |it: &Value| format!("{} {}", it["path"].as_str().unwrap(), it["code"].as_str().unwrap());
+        let output = self.run(&[&["check", "--format", "json"], arguments].concat());
+        output.json().iter().map(|it| brief(it).replace('\\', "/")).collect()
     }
 
     /// The status of `check`, and each diagnostic as `path:line:column severity`.

@@ -7,8 +7,10 @@ mod configuration;
 mod diagnostics;
 mod features;
 mod folder;
+mod imports;
 mod lifecycle;
 mod naga;
+mod projects;
 mod synchronization;
 
 /// Valid, with nothing to warn about.

@@ -1,3 +1,6 @@
+-- Neovim does not know WESL, whose syntax is close enough.
+vim.filetype.add({ extension = { wesl = 'wgsl' } })
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'shaderd' },

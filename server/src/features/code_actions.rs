@@ -34,7 +34,7 @@ impl Server {
             Some(touched.filter_map(|it| Some((quick_fix(cx, &it)?, it))).take(MOST_FIXES).collect::<Vec<_>>())
         });
         let Some(mut candidates) = candidates.await? else { return Ok(None) };
-        let workspace = &mut self.state().workspace;
+        let workspace = &mut self.state().project.workspace;
         candidates.retain(|(_, diagnostic)| workspace.repairs(diagnostic));
         Ok(Some(candidates.into_iter().map(|(action, _)| action).collect()))
     }

@@ -1,15 +1,18 @@
 //! Diagnostics, pulled or pushed as the editor prefers, and never both.
 
 use shaderd_analysis::{Diagnostic, Related, Rule, Severity};
+use shaderd_project::lacks_names;
 use tower_lsp_server::jsonrpc::Result;
 
 use crate::context::Context;
 use crate::editor::Editor;
+use crate::imports::Wait;
 use crate::lsp::{self, Uri};
 use crate::server::{Server, State};
 
 pub(super) fn capability(editor: &Editor) -> Option<lsp::DiagnosticProvider> {
-    editor.pulls_diagnostics.then(|| lsp::DiagnosticProvider::DiagnosticOptions(lsp::DiagnosticOptions::default()))
+    let options = lsp::DiagnosticOptions { inter_file_dependencies: true, ..Default::default() };
+    editor.pulls_diagnostics.then_some(lsp::DiagnosticProvider::DiagnosticOptions(options))
 }
 
 impl Server {
@@ -17,10 +20,19 @@ impl Server {
         &self,
         params: lsp::DocumentDiagnosticParams,
     ) -> Result<lsp::FullDocumentDiagnosticReport> {
+        self.look_if_asked_again(&params.text_document.uri);
         Ok(lsp::FullDocumentDiagnosticReport {
             result_id: None,
             items: self.diagnostics(&params.text_document.uri).await?,
         })
+    }
+
+    /// An editor that asks twice about one text expects something else to have changed.
+    fn look_if_asked_again(&self, uri: &Uri) {
+        let state = &mut *self.state();
+        if state.documents.get_mut(uri).is_some_and(|it| it.pulled.replace(it.revision) == Some(it.revision)) {
+            state.project.look_again();
+        }
     }
 
     /// Sends them to an editor that does not pull. Edits that arrive together share one push.
@@ -51,8 +63,11 @@ impl Server {
 
     /// Empty for a document that is closed.
     async fn diagnostics(&self, uri: &Uri) -> Result<Vec<lsp::Diagnostic>> {
-        let of_shader =
-            self.request(uri, |cx| Some(all(cx).into_iter().map(|found| convert(cx, found)).collect())).await?;
+        let of_shader = self.request_after(Wait::Fully, uri, |cx| {
+            let found = Some(all(cx)).filter(|found| cx.has_sought_contexts || !lacks_names(found))?;
+            Some(found.into_iter().map(|found| convert(cx, found)).collect())
+        });
+        let of_shader = of_shader.await?;
         Ok(of_shader.or_else(|| self.state().settings_diagnostics.get(uri).cloned()).unwrap_or_default())
     }
 }
@@ -68,6 +83,7 @@ pub(super) fn convert(cx: &Context, diagnostic: Diagnostic) -> lsp::Diagnostic {
     };
     lsp::Diagnostic {
         related_information: (!related.is_empty()).then(|| related.into_iter().filter_map(convert_related).collect()),
+        tags: (rule == Rule::InactiveCode).then(|| vec![lsp::DiagnosticTag::Unnecessary]),
         ..plain_diagnostic(rule, severity, message, cx.range(location.range))
     }
 }

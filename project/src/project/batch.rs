@@ -1,0 +1,79 @@
+//! Files that are read once, as on the command line.
+
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shaderd_analysis::{Diagnostic, Source};
+
+use super::Project;
+use crate::resolve::{Focus, Origin, Resolver};
+use crate::{Config, Finder, Settings, lacks_names, real_path};
+
+/// Loaded modules are kept for the next file while they have less text than this.
+const KEPT_BYTES: usize = 4 << 20;
+
+/// What the threads of one run share. A file gets the same links whichever files a thread has had before.
+pub struct Batch {
+    settings: Arc<Settings>,
+    roots: Vec<PathBuf>,
+    resolver: Arc<Resolver>,
+}
+
+impl Batch {
+    /// `roots` are the folders that the user named, and `files` all that will be read. Both have real paths.
+    pub fn new<'a>(settings: Arc<Settings>, roots: Vec<PathBuf>, files: impl IntoIterator<Item = &'a Path>) -> Self {
+        let resolver = Arc::new(Resolver::new(Arc::default(), Focus::on_files(roots.clone(), files)));
+        Self { settings, roots, resolver }
+    }
+
+    pub fn loader(&self) -> Loader<'_> {
+        Loader {
+            project: self.project(Finder::new(self.settings.clone(), self.roots.clone())),
+            batch: self,
+            last: None,
+        }
+    }
+
+    fn project(&self, finder: Finder) -> Project {
+        Project { finder, roots: self.roots.clone(), resolver: Some(self.resolver.clone()), ..Project::default() }
+    }
+}
+
+/// One thread's part of a [`Batch`].
+pub struct Loader<'a> {
+    pub project: Project,
+    batch: &'a Batch,
+    last: Option<Source>,
+}
+
+impl Loader<'_> {
+    /// Links a file that has been read, and whose folder has a real path. The one before it may be dropped.
+    pub fn load(&mut self, path: &Path, text: String, config: Config) -> Source {
+        let (project, is_link) = (&mut self.project, path.is_symlink());
+        if let Some(last) = self.last {
+            let bytes: usize = project.entries.keys().map(|&source| project.workspace.text(source).len()).sum();
+            // A link is resolved from its own folder too, so it must not stand in for the file that it leads to.
+            if project.entries.len() == 1 || bytes > KEPT_BYTES || is_link || project.alias(last).is_some() {
+                *project = self.batch.project(mem::take(&mut project.finder));
+            } else if mem::take(&mut project.entry(last).lacks_names) {
+                project.queue(last);
+            }
+        }
+        let origin = Origin::File(if is_link { real_path(path) } else { path.to_owned() });
+        let loaded = project.by_origin.get(&origin).copied();
+        let source = loaded.unwrap_or_else(|| project.add(Some(origin), Some(path.to_owned()), text, config));
+        project.link();
+        *self.last.insert(source)
+    }
+
+    /// Looks for the names that the diagnostics of a source miss, and tells whether it should be checked again.
+    pub fn supply_names(&mut self, source: Source, diagnostics: &[Diagnostic]) -> bool {
+        let is_lacking = lacks_names(diagnostics);
+        if is_lacking {
+            self.project.seek_contexts(source);
+            self.project.link();
+        }
+        is_lacking
+    }
+}

@@ -1,0 +1,132 @@
+//! Importers in the editor follow what they import.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::client::{Client, pulling};
+use crate::folder::Folder;
+
+const REFRESH: &str = "workspace/diagnostic/refresh";
+const IMPORTER: &str = "import super::values::N;\nconst_assert N == 1;\n";
+const RIGHT: &str = "const N = 1;\n";
+const WRONG: &str = "const N = 2;\n";
+
+fn codes(diagnostics: &[Value]) -> Vec<&str> {
+    diagnostics.iter().map(|diagnostic| diagnostic["code"].as_str().unwrap()).collect()
+}
+
+impl Client {
+    /// Reads pushes until they have these codes.
+    fn wait_for_codes(&mut self, uri: &str, wanted: &[&str]) {
+        while codes(&self.published(uri)) != wanted {}
+    }
+}
+
+#[test]
+fn a_buffer_wins_over_the_disk_until_it_is_closed() {
+    let folder = Folder::new(&[("values.wesl", RIGHT)]);
+    let (mut client, main, values) = (Client::pulling(), folder.uri("main.wesl"), folder.uri("values.wesl"));
+    assert_eq!(client.capabilities["diagnosticProvider"]["interFileDependencies"], true);
+    client.open(&main, IMPORTER);
+    assert_eq!(client.pull(&main).len(), 0);
+    client.open(&values, RIGHT);
+    client.change(&values, 2, json!([{ "text": WRONG }]));
+    assert_eq!(codes(&client.pull(&main)), ["const-assert"]);
+    client.receive(REFRESH);
+    client.close(&values);
+    assert_eq!(client.pull(&main).len(), 0);
+}
+
+#[test]
+fn a_buffer_that_was_never_saved_can_be_imported_by_the_name_it_claims() {
+    let folder = Folder::new(&[]);
+    let (mut client, main, values) = (Client::pushed(), folder.uri("main.wgsl"), folder.uri("new/values.wgsl"));
+    client.open(&main, "#import values::N\nconst_assert N == 1;");
+    assert_eq!(codes(&client.published(&main)), ["unresolved-import"]);
+    client.open(&values, &format!("#define_import_path value\n{WRONG}"));
+    client.change(&values, 2, json!([{ "range": crate::client::range(0, 25, 25), "text": "s" }]));
+    client.wait_for_codes(&main, &["const-assert"]);
+    client.close(&values);
+    client.wait_for_codes(&main, &["unresolved-import"]);
+}
+
+#[test]
+fn files_are_followed_on_disk_whether_or_not_the_editor_reports_them() {
+    for is_reported in [true, false] {
+        let folder = Folder::new(&[]);
+        let (mut client, main) = (Client::pushed(), folder.uri("main.wesl"));
+        client.open(&main, IMPORTER);
+        assert_eq!(codes(&client.published(&main)), ["unresolved-import"]);
+        let mut expect = |wanted: &[&str]| {
+            if is_reported {
+                let changes = json!([{ "uri": folder.uri("values.wesl"), "type": 2 }]);
+                client.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+            }
+            client.wait_for_codes(&main, wanted);
+        };
+        folder.write("values.wesl", WRONG);
+        expect(&["const-assert"]);
+        folder.write("values.wesl", RIGHT);
+        expect(&[]);
+        fs::rename(folder.path("values.wesl"), folder.path("moved.wesl")).unwrap();
+        expect(&["unresolved-import"]);
+    }
+}
+
+#[test]
+fn a_second_pull_sees_the_disk() {
+    let folder = Folder::new(&[("values.wesl", RIGHT)]);
+    let (mut client, main) = (Client::pulling(), folder.uri("main.wesl"));
+    client.open(&main, IMPORTER);
+    assert_eq!(client.pull(&main).len(), 0);
+    folder.write("values.wesl", WRONG);
+    assert_eq!(codes(&client.pull(&main)), ["const-assert"]);
+}
+
+#[test]
+fn a_file_that_is_not_open_has_a_uri() {
+    let folder = Folder::new(&[("a b/values.wgsl", RIGHT)]);
+    let (mut client, main) = (Client::pulling(), folder.uri("main.wgsl"));
+    client.open(&main, &format!("#include \"a b/values.wgsl\"\n{WRONG}"));
+    let uri = client.pull(&main)[0]["relatedInformation"][0]["location"]["uri"].take();
+    assert!(uri.as_str().unwrap().ends_with("/a%20b/values.wgsl"), "{uri}");
+}
+
+#[test]
+fn an_included_file_takes_its_names_from_its_includer() {
+    let folder = Folder::new(&[("main.wgsl", "#include \"part.wgsl\"\nconst N = 1;")]);
+    let (mut client, part) = (Client::pushed(), folder.uri("part.wgsl"));
+    client.open(&part, "const M = N;");
+    assert_eq!(client.published(&part).len(), 0);
+    client.open(&folder.uri("main.wgsl"), RIGHT);
+    client.wait_for_codes(&part, &["unresolved-name"]);
+}
+
+#[test]
+fn workspace_folders_and_settings_change_what_is_in_reach() {
+    let folder =
+        Folder::new(&[("game/main.wgsl", ""), ("library/values.wgsl", "#define_import_path values\nconst N = 1;")]);
+    let (main, library) = (folder.uri("game/main.wgsl"), json!([{ "uri": folder.uri("library") }]));
+    let mut params = pulling();
+    params["workspaceFolders"] = json!([{ "uri": folder.uri("game") }]);
+    let mut client = Client::spawn().initialize(params);
+    client.open(&main, "#import values::N\nconst_assert N == 1;");
+    assert_eq!(codes(&client.pull(&main)), ["unresolved-import"]);
+    for (event, count) in [(json!({ "added": library }), 0), (json!({ "removed": library }), 1)] {
+        client.notify("workspace/didChangeWorkspaceFolders", json!({ "event": event }));
+        assert_eq!(client.pull(&main).len(), count);
+    }
+    client.notify("workspace/didChangeConfiguration", json!({ "settings": { "include-paths": ["../library"] } }));
+    assert_eq!(client.pull(&main).len(), 0);
+}
+
+#[test]
+fn inactive_code_is_dimmed() {
+    let mut params = pulling();
+    params["initializationOptions"] = json!({ "defines": ["HDR"] });
+    let mut client = Client::spawn().initialize(params);
+    client.open(crate::client::URI, "#ifdef HDR\nconst A = 1;\n#else\nconst A = missing;\n#endif\n");
+    let found = client.pull(crate::client::URI);
+    assert_eq!((codes(&found), &found[0]["tags"]), (vec!["inactive-code"], &json!([1])));
+}
