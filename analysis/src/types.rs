@@ -88,6 +88,11 @@ impl Type {
         }
     }
 
+    /// The type of the value that an atomic holds. Any other type stays as it is.
+    pub(crate) fn without_atomic(self) -> Self {
+        if let Self::Atomic(1, scalar) = self { Self::Scalar(scalar) } else { self }
+    }
+
     pub fn is_unknown(self) -> bool {
         matches!(self, Self::Unknown)
     }

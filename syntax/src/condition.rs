@@ -52,6 +52,11 @@ impl Condition {
         }
     }
 
+    /// The parts that all have to hold.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        if let Self::All(parts) = self { parts.iter().flat_map(Self::conjuncts).collect() } else { vec![self] }
+    }
+
     pub fn negated(&self) -> Self {
         if let Self::Not(inner) = self { Self::clone(inner) } else { Self::Not(self.clone().into()) }
     }

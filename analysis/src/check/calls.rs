@@ -100,11 +100,16 @@ impl Checker<'_> {
             return self.call_leniently(id, builtin, arguments);
         };
         self.check_arguments(builtin, &builtin.overloads()[usize::from(overload)], explicit, &mut operands);
+        let reported = self.report.findings.len();
         let typed = match result {
             Some(ty) if is_const => self.fold(id, ty, &operands, |values| eval::call(builtin, values, ty)),
             Some(ty) => Typed::runtime(ty),
             None => Typed::NOTHING,
         };
+        if builtin == Builtin::Bitcast && self.report.findings.len() > reported {
+            // naga leaves it to the GPU, which is how its users write an infinity.
+            self.report.last().naga_accepts();
+        }
         if let Some(pointer) = operands.first().filter(|first| matches!(first.ty, Type::Pointer(_))) {
             self.exprs[pointer.id.index()].usage = pointer_usage(builtin);
         }
@@ -141,7 +146,12 @@ impl Checker<'_> {
         }
         let all_const = is_const && arguments.iter().all(|&argument| self[argument].phase == Phase::Const);
         let call = Call { arguments: &types, explicit, all_const };
-        let Some(resolved) = call.resolve(overloads) else {
+        // Loading then reports an atomic that stands for its value, which says more than a list of overloads.
+        let with_values = || {
+            let values: Vec<Type> = types.iter().map(|ty| ty.without_atomic()).collect();
+            Call { arguments: &values, ..call }.resolve(overloads)
+        };
+        let Some(resolved) = call.resolve(overloads).or_else(with_values) else {
             self.call_mismatch(id, &name.to_string(), call, overloads, arguments);
             return None;
         };

@@ -68,8 +68,11 @@ impl Checker<'_> {
         };
         let range = self.range(id);
         let fix = matches!(ty, Type::Atomic(1, _)).then(|| Fix::wrap("Use `atomicLoad`", range, "atomicLoad(&", ")"));
-        self.error(Rule::TypeMismatch, id, message).fix(fix);
-        Type::Unknown
+        let finding = self.error(Rule::TypeMismatch, id, message).fix(fix);
+        let Type::Atomic(1, scalar) = ty else { return Type::Unknown };
+        finding.accepted_by("an older wgpu");
+        self.exprs[id.index()].ty = Type::Scalar(scalar);
+        Type::Scalar(scalar)
     }
 
     /// Checks a value and makes it concrete.
@@ -98,7 +101,7 @@ impl Checker<'_> {
 
     /// [`Self::expect`] for an expression that is already checked.
     pub(super) fn coerce(&mut self, id: ExprId, ty: Type, what: impl FnOnce() -> String) -> Operand {
-        if !self[id].ty.converts_to(ty) {
+        if !self[id].ty.without_atomic().converts_to(ty) && !self[id].ty.converts_to(ty) {
             self.type_mismatch(id, ty, &what());
             return Operand { id, ty, phase: Phase::Const, value: None };
         }

@@ -98,7 +98,7 @@ impl Checker<'_> {
             return;
         }
         let mut taken = Connections::default();
-        for port in &ports {
+        for port in ports.iter().filter(|port| !port.interface.broken) {
             let connection = port.interface.location.map(|location| Connection::Location(location, None));
             connection.and_then(|connection| self.connect(&mut taken, connection, port)).map(Finding::naga_accepts);
         }

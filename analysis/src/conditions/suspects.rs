@@ -18,7 +18,7 @@ pub(super) struct Site<'db> {
     db: &'db dyn Db,
     item: Item,
     finding: Finding,
-    /// The expression that it is in, or else its own range. `None` if it is in another declaration.
+    /// The expression that it is in, or its own range if nothing around it bears on it. `None` if it is in another declaration.
     hull: Option<TextRange>,
     is_effect: bool,
 }
@@ -44,6 +44,9 @@ impl<'db> Site<'db> {
     pub fn new(db: &'db dyn Db, item: Item, finding: &Finding) -> Self {
         let range = finding.span.range;
         let hull = (finding.span.item.decl(db) == item.decl(db)).then(|| {
+            if finding.rule == Rule::UnresolvedName {
+                return range;
+            }
             let statement = lower::body_of(db, item).and_then(|body| body.block.simple_statement_at(range));
             let around = codes(db, item)
                 .flat_map(|(code, _)| &code.exprs)
@@ -115,7 +118,6 @@ impl<'db> Site<'db> {
                     own().filter(|(branch, text)| branch.range.intersect(damage).is_some() || is_unbalanced(text));
                 search.found.extend(involved.map(|(branch, _)| branch.condition.clone()));
             }
-            (Rule::UnresolvedName, Some(_)) => search.around(item, self.finding.span.range),
             (_, Some(hull)) if !self.is_effect && is_about_an_expression(self.finding.rule) => {
                 search.around(item, hull)
             }
@@ -240,6 +242,12 @@ pub(super) fn condition_of_name(db: &dyn Db, finding: &Finding) -> Option<String
         declaring.get(index + 1).is_none_or(|(next, _)| !outer.range.contains_range(next.range))
     });
     conditions.extend(innermost.map(|(_, (branch, _))| branch.condition.clone()));
+    let known = super::active_at(db, item.decl(db), range).conjuncts();
+    let news = |condition: &Condition| {
+        let unknown = condition.conjuncts().into_iter().filter(|part| !known.contains(part));
+        unknown.fold(Condition::Always, |all, part| all.and(part))
+    };
+    conditions = conditions.iter().map(news).filter(|it| *it != Condition::Always).collect();
     conditions.dedup();
     let shown: Vec<_> = conditions.iter().take(SHOWN).collect();
     (!shown.is_empty()).then(|| format!("`{name}` is declared only under {}", crate::words::listed(shown, "or")))

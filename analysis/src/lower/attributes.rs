@@ -47,6 +47,11 @@ impl<'db> Lowerer<'db> {
     /// The kind of an attribute that is in its place and has the right number of arguments.
     fn attribute_kind(&mut self, attribute: ast::Attribute<'db>, place: Place) -> Option<AttributeKind> {
         let (word, range) = (attribute.word()?, attribute.node().range());
+        if word.text() == "second_blend_source" {
+            let message = "the two outputs of dual-source blending are marked `@blend_src(0)` and `@blend_src(1)`";
+            self.report.add(Rule::Attribute, range, message).accepted_by("an older wgpu");
+            return None;
+        }
         let kind: AttributeKind = self.word(Rule::Attribute, word.text(), word.range())?;
         let (arity, count) = (kind.arity(), attribute.arguments().count());
         if !kind.places().contains(&place) {

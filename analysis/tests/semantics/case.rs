@@ -3,13 +3,18 @@
 //! ```wgsl
 //! //! profile wgpu
 //! //! override TILE 16
+//! //! defines SHADOWS LIGHTS=4
+//! //! module package::util
+//! //! file util.wgsl
 //! ```
+//!
+//! The shaders below a `module` can import it, and those below a `file` can include it.
 //!
 //! An expectation follows `//~`, on the line that it is about or alone on the lines below that:
 //!
 //! | Expectation | Meaning |
 //! |---|---|
-//! | `error[RULE] TEXT` | A diagnostic starts here whose message holds `TEXT`. Also `warning` and `information`. |
+//! | `error[RULE] TEXT` | A diagnostic starts here whose message holds `TEXT`. Also for the other severities. |
 //! | `on TEXT` | That diagnostic covers exactly `TEXT`. |
 //! | `related TEXT` | One of its related locations has a message that holds `TEXT`. |
 //! | `fix TEXT` | Its fix is offered, and leaves code that holds `TEXT`. |
@@ -17,26 +22,31 @@
 //! | `type TYPE` | The first name declared on the line has this type. |
 //! | `value VALUE` | It has this value. |
 //!
-//! Every diagnostic has to be expected, but for hints.
+//! Every diagnostic has to be expected, but for hints. `…` in the code is a hole: text that only the host knows.
 
 use libtest_mimic::Failed;
 use shaderd_analysis::check::{Signature, Typed};
-use shaderd_analysis::{Analysis, Diagnostic, Options, Profile, Severity, Source, Type, Workspace};
-use shaderd_syntax::{Encoding, TextSize};
+use shaderd_analysis::{
+    Analysis, Diagnostic, Link, Links, Options, Profile, Request, Severity, Source, Type, Workspace,
+};
+use shaderd_syntax::{Encoding, FlagValue, HOLE, TextSize};
 
 pub fn run(file: &str) -> Result<(), Failed> {
     let lines: Vec<&str> = file.lines().collect();
     let (mut failures, mut first_line) = (Vec::new(), 1);
+    let (mut workspace, mut links) = (Workspace::default(), Links::default());
     for shader in lines.split(|&line| line == "// ---") {
         let numbered = |(line, failure)| format!("line {}: {failure}", first_line + line);
-        failures.extend(Case::new(shader).failures(shader).into_iter().map(numbered));
+        let case = Case::new(&mut workspace, &links, shader);
+        links.answers.extend(shader.iter().find_map(|line| link_to(case.source, line)));
+        failures.extend(case.failures(shader).into_iter().map(numbered));
         first_line += shader.len() + 1;
     }
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
 }
 
-pub struct Case {
-    workspace: Workspace,
+pub struct Case<'a> {
+    workspace: &'a mut Workspace,
     source: Source,
     /// Those that no expectation has claimed yet, each with its line.
     pub diagnostics: Vec<(usize, Diagnostic)>,
@@ -44,15 +54,15 @@ pub struct Case {
     claimed: Option<Diagnostic>,
 }
 
-impl Case {
-    pub fn new(lines: &[&str]) -> Self {
+impl<'a> Case<'a> {
+    pub fn new(workspace: &'a mut Workspace, links: &Links, lines: &[&str]) -> Self {
         let code: Vec<_> =
             lines.iter().map(|line| line.split_once("//~").map_or(*line, |(code, _)| code.trim_end())).collect();
-        let mut workspace = Workspace::default();
-        let source = workspace.add(code.join("\n"), options(lines));
+        let source = workspace.add(code.join("\n").replace('…', &HOLE.to_string()), options(lines));
+        workspace.set_links(source, links.clone());
         let analysis = workspace.analyze(source);
-        let diagnostics = analysis.diagnostics().into_iter().filter(|it| it.severity != Severity::Hint);
-        let diagnostics = diagnostics.map(|it| (line_of(analysis, it.location.range.start()), it)).collect();
+        let diagnostics =
+            analysis.diagnostics().into_iter().map(|it| (line_of(analysis, it.location.range.start()), it)).collect();
         Self { workspace, source, diagnostics, claimed: None }
     }
 
@@ -69,7 +79,7 @@ impl Case {
         }
         let unexpected =
             |(line, it): &(usize, Diagnostic)| (*line, format!("unexpected {} {}", heading(it), it.message));
-        failures.extend(self.diagnostics.iter().map(unexpected));
+        failures.extend(self.diagnostics.iter().filter(|(_, it)| it.severity != Severity::Hint).map(unexpected));
         failures
     }
 
@@ -133,10 +143,26 @@ fn options(lines: &[&str]) -> Options {
         match setting.split(' ').collect::<Vec<_>>()[..] {
             ["profile", "wgpu"] => options.profile = Profile::Wgpu,
             ["override", name, value] => _ = options.overrides.insert(name.into(), value.parse().unwrap()),
+            ["defines", ref flags @ ..] => {
+                let flags = flags.iter().map(|flag| flag.split_once('=').unwrap_or((flag, "true")));
+                options.defines =
+                    Some(flags.map(|(name, value)| (name.into(), FlagValue::parse(value).unwrap())).collect());
+            }
+            ["module" | "file", _] => {}
             _ => panic!("unknown setting `{setting}`"),
         }
     }
     options
+}
+
+fn link_to(source: Source, line: &str) -> Option<(Request, Link)> {
+    match line.strip_prefix("//! ")?.split_once(' ')? {
+        ("module", path) => {
+            Some((Request::Module(path.split("::").map(Into::into).collect()), Link::Module(vec![source])))
+        }
+        ("file", path) => Some((Request::Include(path.into()), Link::Pasted(source))),
+        _ => None,
+    }
 }
 
 /// Such as `error[syntax]`.

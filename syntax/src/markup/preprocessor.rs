@@ -107,9 +107,11 @@ fn include(text: &str) -> DirectiveKind {
 fn other(word: &str, rest: &str) -> DirectiveKind {
     let names =
         || words(rest).filter(|token| token.kind == SyntaxKind::Ident).map(|token| Name::new(&rest[token.range]));
+    // `#ifdef 0` names no flag, and is written to switch code off.
+    let is_set = || names().next().map_or(Condition::Always.negated(), Condition::IsSet);
     let test = |word: &str| match word {
-        "ifdef" => Condition::IsSet(names().next().unwrap_or_default()),
-        "ifndef" => Condition::IsSet(names().next().unwrap_or_default()).negated(),
+        "ifdef" => is_set(),
+        "ifndef" => is_set().negated(),
         _ => Condition::parse(rest, true),
     };
     match (word, split(rest)) {

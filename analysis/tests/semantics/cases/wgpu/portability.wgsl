@@ -45,3 +45,20 @@ fn sum(x: f32) -> f32 {
 //! profile wgpu
 @fragment fn main(@location(0) id: u32) {} //~ warning[portability] wgpu before version 30 accepts this
 //~ fix @location(0) @interpolate(flat) id
+// ---
+//! profile wgpu
+var<workgroup> total: atomic<u32>;
+fn take(n: u32) {}
+fn spellings_of_older_versions() {
+    let next = total + 1; //~ warning[portability] cannot be read directly
+    //~ type u32
+    _ = min(total, 4u); //~ warning[portability] cannot be read directly
+    take(total); //~ warning[portability] cannot be read directly
+    let infinity = bitcast<f32>(0x7f800000u); //~ warning[portability] infinity
+    //~ type f32
+}
+struct Blended {
+    @location(0) first: vec4f,
+    @location(0) @second_blend_source second: vec4f, //~ warning[portability] `@blend_src(1)`
+}
+@fragment fn blend() -> Blended { return Blended(); }
