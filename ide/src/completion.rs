@@ -3,18 +3,18 @@
 mod candidates;
 mod context;
 mod expected;
+mod scope;
 mod snippets;
 
 use std::borrow::Cow;
 
-use shaderd_analysis::predeclared::Meaning;
-use shaderd_analysis::{Analysis, Name, Type};
+use shaderd_analysis::{Analysis, Name};
 use shaderd_syntax::{SyntaxKind as K, TextRange, TextSize};
 
 use self::candidates::{Collector, Nearness};
 use crate::cursor::{Cursor, is_in_comment, token_before};
-use crate::describe::describe;
-use crate::symbol::{Symbol, fields};
+use crate::describe::{describe, detail};
+use crate::symbol::Symbol;
 use crate::{Documentation, Kind};
 
 /// How many of the user's own names are listed. The language's are few enough to list in full.
@@ -78,24 +78,7 @@ fn collect(analysis: Analysis, typed: TextRange, prefix: &str, with_snippets: bo
 impl Completion {
     /// A few words to show beside the label, such as its type.
     pub fn detail(&self, analysis: Analysis) -> Option<String> {
-        let symbol = self.symbol?;
-        let ty = Some(symbol.ty(analysis)).filter(|&ty| ty != Type::Unknown);
-        match symbol {
-            Symbol::Item(item) if self.kind == Kind::Function => {
-                let parameters = (0..fields(analysis, item).len()).map(|it| Symbol::Parameter(item, it).ty(analysis));
-                let parameters: Vec<_> = parameters.map(|ty| ty.to_string()).collect();
-                Some(format!("fn({}){}", parameters.join(", "), ty.map(|ty| format!(" -> {ty}")).unwrap_or_default()))
-            }
-            Symbol::Predeclared(predeclared) => match predeclared.meaning {
-                Meaning::Function(builtin) => {
-                    let names: Vec<_> = builtin.overloads()[0].parameters.iter().map(|it| it.name).collect();
-                    Some(format!("fn({})", names.join(", ")))
-                }
-                _ => None,
-            },
-            Symbol::Word { noun, .. } => Some(noun.into()),
-            _ => Some(ty?.to_string()).filter(|ty| *ty != self.label),
-        }
+        detail(analysis, self.symbol?)
     }
 
     pub fn documentation(&self, analysis: Analysis) -> Option<Documentation> {

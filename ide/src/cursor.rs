@@ -118,7 +118,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn takes_template(&self, word: Token) -> bool {
-        word.kind() == K::VarKw || word.text() == "bitcast" || matches!(self.meaning(word), Some(Meaning::Generator(_)))
+        match self.meaning(word) {
+            Some(Meaning::Generator(_)) => true,
+            Some(Meaning::Function(builtin)) => builtin.takes_type(),
+            _ => word.kind() == K::VarKw,
+        }
     }
 
     /// What a word before the cursor means, if it is predeclared.

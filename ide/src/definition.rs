@@ -31,7 +31,7 @@ pub fn type_definition(analysis: Analysis, offset: TextSize) -> Option<Link> {
 fn structure(ty: Type) -> Option<Item> {
     match ty {
         Type::Pointer(pointer) => structure(pointer.pointee),
-        Type::Array(array) => structure(array.element),
+        Type::Array(array) | Type::BindingArray(array) => structure(array.element),
         Type::Struct(it) if let Origin::Declared(item) = it.origin => Some(item),
         _ => None,
     }

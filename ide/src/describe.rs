@@ -13,7 +13,7 @@ use shaderd_syntax::{Element, Node, SyntaxKind as K};
 use crate::comment::comment;
 use crate::symbol::Symbol;
 use crate::value::{MOST_CHARACTERS, annotation, hexadecimal, override_caveat, shortened};
-use crate::{Documentation, specification};
+use crate::{Documentation, Kind, specification};
 
 const MOST_MEMBERS: usize = 40;
 const MOST_OVERLOADS: usize = 6;
@@ -22,7 +22,7 @@ const LINE_WIDTH: usize = 80;
 /// `spelling` is how the symbol is written where it is asked about.
 pub(crate) fn describe(analysis: Analysis, symbol: Symbol, spelling: &str) -> Documentation {
     let (name, ty) = (symbol.name(analysis).map_or(spelling, |name| name), symbol.ty(analysis));
-    let documentation = match symbol {
+    let mut documentation = match symbol {
         Symbol::Item(item) => of_item(analysis, item, name),
         Symbol::Local(item, local) => of_local(analysis, item, local).unwrap_or_default(),
         Symbol::Member(item, index) => {
@@ -30,13 +30,32 @@ pub(crate) fn describe(analysis: Analysis, symbol: Symbol, spelling: &str) -> Do
         }
         Symbol::Parameter(..) | Symbol::Component(_) => Documentation::of(format!("{name}{}", annotation(ty))),
         Symbol::Predeclared(predeclared) => of_predeclared(analysis, predeclared),
-        Symbol::Attribute(kind) => {
-            noted(format!("@{kind}"), [kind.description().into()].into_iter().chain(needs(analysis, kind.gate())))
-        }
+        Symbol::Attribute(kind) => noted(format!("@{kind}"), [kind.description().into()]),
         Symbol::BuiltinValue(value) => of_builtin_value(analysis, value),
         Symbol::Word { word, description, .. } => noted(word.into(), [description.into()]),
     };
+    documentation.notes.extend(needs(analysis, symbol.gate()));
     Documentation { comment: comment(analysis, symbol), link: specification::link(symbol), ..documentation }
+}
+
+/// A few words to show beside a name, such as its type.
+pub(crate) fn detail(analysis: Analysis, symbol: Symbol) -> Option<String> {
+    match symbol {
+        Symbol::Item(item) if let Signature::Function(function) = &analysis.head(item).1.signature => {
+            let stage = function.stage.map(|stage| format!("@{stage} ")).unwrap_or_default();
+            let parameters: Vec<_> = function.parameters.iter().map(|parameter| parameter.ty.to_string()).collect();
+            let result = function.result.map(|ty| format!(" -> {ty}")).unwrap_or_default();
+            Some(format!("{stage}fn({}){result}", parameters.join(", ")))
+        }
+        Symbol::Predeclared(Predeclared { meaning: Meaning::Function(builtin), .. }) => {
+            let names: Vec<_> = builtin.overloads()[0].parameters.iter().map(|parameter| parameter.name).collect();
+            Some(format!("fn({})", names.join(", ")))
+        }
+        Symbol::Word { noun, .. } => Some(noun.into()),
+        Symbol::Predeclared(_) => None,
+        _ if symbol.kind(analysis) == Kind::Struct => None,
+        _ => Some(symbol.ty(analysis)).filter(|ty| !ty.is_unknown()).map(|ty| ty.to_string()),
+    }
 }
 
 fn noted(code: String, notes: impl IntoIterator<Item = String>) -> Documentation {
@@ -169,16 +188,19 @@ fn of_predeclared(analysis: Analysis, predeclared: &Predeclared) -> Documentatio
     let (name, mut notes) = (&predeclared.name, vec![predeclared.description.to_owned()]);
     let code = match predeclared.meaning {
         Meaning::Function(builtin) => {
-            notes.extend(builtin.family().stages.map(|stages| format!("Only in {} shaders.", listed(stages))));
+            notes.extend(
+                builtin.family().stages.and_then(|stages| Some(format!("Only in {}.", shaders(analysis, stages)?))),
+            );
             overloads(builtin)
         }
         Meaning::Type(Type::Vector(size, scalar)) => format!("alias {name} = vec{size}<{scalar}>"),
         Meaning::Type(Type::Matrix { columns, rows, scalar }) => {
             format!("alias {name} = mat{columns}x{rows}<{scalar}>")
         }
+        Meaning::Constant(value) => format!("const {name}: u32 = {value}u"),
         _ => name.to_string(),
     };
-    noted(code, notes.into_iter().chain(needs(analysis, predeclared.gate)))
+    noted(code, notes)
 }
 
 fn overloads(builtin: Builtin) -> String {
@@ -193,19 +215,25 @@ fn overloads(builtin: Builtin) -> String {
 
 fn of_builtin_value(analysis: Analysis, value: BuiltinValue) -> Documentation {
     let roles = [("Input", value.input_of()), ("Output", value.output_of())].into_iter();
-    let roles = roles.filter(|(_, stages)| !stages.is_empty());
-    let roles: Vec<_> = roles.map(|(role, stages)| format!("{role} of {} shaders.", listed(stages))).collect();
-    let notes = [value.description().into(), roles.join(" ")].into_iter().chain(needs(analysis, value.gate()));
+    let roles: Vec<_> =
+        roles.filter_map(|(role, stages)| Some(format!("{role} of {}.", shaders(analysis, stages)?))).collect();
+    let notes = [value.description().into(), roles.join(" ")];
     noted(format!("@builtin({value}): {}", value.ty()), notes)
 }
 
-fn listed(stages: &[Stage]) -> String {
-    stages.iter().map(|stage| stage.word()).collect::<Vec<_>>().join(" and ")
+/// Such as "fragment and compute shaders", of the stages that the module can have.
+fn shaders(analysis: Analysis, stages: &[Stage]) -> Option<String> {
+    let stages = stages.iter().filter(|stage| stage.gate().is_none_or(|gate| analysis.environment().allows(gate)));
+    let words: Vec<_> = stages.map(|stage| stage.word()).collect();
+    Some(match words.split_last()? {
+        (only, []) => format!("{only} shaders"),
+        (last, others) => format!("{} and {last} shaders", others.join(", ")),
+    })
 }
 
 fn needs(analysis: Analysis, gate: Option<Gate>) -> Option<String> {
     match gate? {
-        Gate::Wgpu => Some("Only wgpu has it.".into()),
-        gate @ Gate::Enable(name) => (!analysis.environment().allows(gate)).then(|| format!("Needs `enable {name};`.")),
+        gate @ Gate::Enable(name) if !analysis.environment().allows(gate) => Some(format!("Needs `enable {name};`.")),
+        gate => gate.is_wgpu().then(|| "Only wgpu has it.".into()),
     }
 }

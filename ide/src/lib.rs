@@ -6,12 +6,19 @@
 //! Features share three views of the code: `unit` for expressions and their types, `occurrence` for what each name
 //! means, and `cursor` for what is being typed.
 
+pub mod calls;
+pub mod colors;
 pub mod completion;
 pub mod definition;
+pub mod folding;
 pub mod hints;
 pub mod hover;
+pub mod outline;
 pub mod references;
+pub mod rename;
+pub mod selection;
 pub mod signature;
+pub mod tokens;
 
 mod callee;
 mod comment;
@@ -26,5 +33,6 @@ mod unit;
 mod value;
 
 pub use documentation::Documentation;
+pub use matching::Match;
 pub use occurrence::Access;
 pub use symbol::{Declared, Kind};

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use shaderd_analysis::check::Usage;
 use shaderd_analysis::hir::{BindingKind, ExprId, ExprKind, UnaryOp};
 use shaderd_analysis::vocabulary::{
-    AttributeKind, DepthMode, Extension, FilterRule, FilterSeverity, Interpolation, LanguageExtension, Sampling,
+    AttributeKind, DepthMode, EarlyDepthTest, Extension, FilterRule, FilterSeverity, Interpolation, LanguageExtension,
+    Sampling,
 };
 use shaderd_analysis::{Analysis, Item, ItemKind, Type, Word};
 use shaderd_syntax::ast::{self, AstNode};
@@ -158,6 +159,7 @@ pub(crate) fn argument_words(kind: AttributeKind, index: usize) -> Option<Vec<(&
     Some(match (kind, index) {
         (AttributeKind::Builtin, 0) => all_words(Symbol::BuiltinValue),
         (AttributeKind::Builtin, 1) => all_words(Symbol::of_word::<DepthMode>),
+        (AttributeKind::EarlyDepthTest, 0) => all_words(Symbol::of_word::<EarlyDepthTest>),
         (AttributeKind::Interpolate, 0) => all_words(Symbol::of_word::<Interpolation>),
         (AttributeKind::Interpolate, 1) => all_words(Symbol::of_word::<Sampling>),
         (AttributeKind::Diagnostic, 0) => all_words(Symbol::of_word::<FilterSeverity>),

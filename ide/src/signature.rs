@@ -75,11 +75,14 @@ fn narrowed(
     let mut signatures = Vec::<Signature>::new();
     for overload in fitting {
         let (types, result) = before.spell(overload);
+        let is_generic = types.iter().flat_map(|ty| ty.split(['<', '>', ' '])).any(|word| matches!(word, "T" | "U"));
+        let constraints = Some(overload.constraints()).filter(|it| is_generic && !it.is_empty());
+        let end = result.map(|it| format!(" -> {it}")).into_iter().chain(constraints.map(|it| format!(", where {it}")));
         let parameters = overload.parameters.iter().zip(types).map(|(parameter, ty)| match parameter.optional {
             true => format!("[{}: {ty}]", parameter.name),
             false => format!("{}: {ty}", parameter.name),
         });
-        let signature = Signature::new(name, parameters, &result.map(|it| format!(" -> {it}")).unwrap_or_default());
+        let signature = Signature::new(name, parameters, &end.collect::<String>());
         if signatures.iter().all(|other| other.label != signature.label) {
             signatures.push(signature);
         }

@@ -11,7 +11,8 @@ use crate::symbol::Symbol;
 /// Nothing for what only wgpu has.
 pub(crate) fn link(symbol: Symbol) -> Option<String> {
     let anchor = match symbol {
-        Symbol::Predeclared(predeclared) if predeclared.gate != Some(Gate::Wgpu) => match predeclared.meaning {
+        _ if symbol.gate().is_some_and(Gate::is_wgpu) => return None,
+        Symbol::Predeclared(predeclared) => match predeclared.meaning {
             Meaning::Function(builtin) => of_function(builtin),
             Meaning::Type(ty) => of_type(ty).into(),
             Meaning::Generator(generator) => of_generator(generator).into(),

@@ -4,7 +4,7 @@ use shaderd_analysis::check::Signature;
 use shaderd_analysis::hir::{BindingKind, Code, Declaration, ExprId, ExprKind, Field, LocalId};
 use shaderd_analysis::predeclared::{Meaning, Predeclared};
 use shaderd_analysis::types::Origin;
-use shaderd_analysis::vocabulary::{AttributeKind, BuiltinValue};
+use shaderd_analysis::vocabulary::{AttributeKind, BuiltinValue, Gate};
 use shaderd_analysis::{Analysis, Definition, Item, ItemKind, Location, Name, Span, Type, Word};
 use shaderd_syntax::TextSize;
 
@@ -25,6 +25,7 @@ pub(crate) enum Symbol {
         word: &'static str,
         noun: &'static str,
         description: &'static str,
+        gate: Option<Gate>,
     },
     /// A swizzle, or a member of a builtin's result, which has this type.
     Component(Type),
@@ -62,7 +63,7 @@ pub struct Declared {
 
 impl Symbol {
     pub fn of_word<W: Word>(word: W) -> Self {
-        Self::Word { word: word.word(), noun: W::NOUN, description: word.description() }
+        Self::Word { word: word.word(), noun: W::NOUN, description: word.description(), gate: word.gate() }
     }
 
     pub fn of_definition(definition: Definition) -> Option<Self> {
@@ -115,6 +116,16 @@ impl Symbol {
         }
     }
 
+    pub fn gate(self) -> Option<Gate> {
+        match self {
+            Self::Predeclared(predeclared) => predeclared.gate,
+            Self::Attribute(kind) => kind.gate(),
+            Self::BuiltinValue(value) => value.gate(),
+            Self::Word { gate, .. } => gate,
+            _ => None,
+        }
+    }
+
     /// The item that is, or holds, its declaration.
     pub fn owner(self) -> Option<Item> {
         match self {
@@ -154,6 +165,7 @@ impl Symbol {
                 Signature::Unknown => Type::Unknown,
             },
             (Self::Predeclared(&Predeclared { meaning: Meaning::Type(ty), .. }) | Self::Component(ty), _) => ty,
+            (Self::Predeclared(Predeclared { meaning: Meaning::Constant(_), .. }), _) => Type::U32,
             (Self::BuiltinValue(value), _) => value.ty(),
             _ => Type::Unknown,
         }

@@ -69,6 +69,11 @@ impl Context<'_> {
         &self.uris[&self.analysis.source()]
     }
 
+    /// The modules that references, rename and the call hierarchy search.
+    pub fn modules(&self) -> &[Analysis<'_>] {
+        std::slice::from_ref(&self.analysis)
+    }
+
     pub fn offset(&self, position: lsp::Position) -> TextSize {
         offset(self.locator.text, position, self.editor.encoding)
     }

@@ -10,6 +10,7 @@ use shaderd_syntax::{Text, TextLen, TextRange};
 
 use crate::context::text_range;
 use crate::editor::path_of;
+use crate::features::tokens;
 use crate::lsp::{self, Uri};
 use crate::server::{Routes, Server, State, on_notification};
 
@@ -27,6 +28,7 @@ pub(crate) struct Document {
     pub slow: bool,
     /// The revision whose diagnostics were last pulled.
     pub pulled: Option<u64>,
+    pub tokens: tokens::Sent,
 }
 
 /// The protocol's own type reads a change with a malformed range as the whole new text.
@@ -77,8 +79,16 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
     state.project.look_again();
     let source = state.project.open(path.as_deref(), text);
     Arc::make_mut(&mut state.uris).insert(source, uri.clone());
-    let document =
-        Document { source, version, revision: 0, refusals: None, push_queued: false, slow: false, pulled: None };
+    let document = Document {
+        source,
+        version,
+        revision: 0,
+        refusals: None,
+        push_queued: false,
+        slow: false,
+        pulled: None,
+        tokens: Default::default(),
+    };
     state.documents.insert(uri.clone(), document);
     server.changed(state, &uri);
 }

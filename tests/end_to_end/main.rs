@@ -10,6 +10,7 @@ mod folder;
 mod imports;
 mod lifecycle;
 mod naga;
+mod navigation;
 mod projects;
 mod synchronization;
 

@@ -3,16 +3,14 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
-use shaderd_analysis::hir::Local;
-use shaderd_analysis::predeclared::{Enumerant, Generator, Meaning, Predeclared};
+use shaderd_analysis::predeclared::{Enumerant, Meaning, Predeclared};
 use shaderd_analysis::types::{Access, AddressSpace};
 use shaderd_analysis::vocabulary::{AttributeKind, Extension, Interpolation, LanguageExtension, Place, Stage};
 use shaderd_analysis::{Analysis, ItemKind, Type, Word};
 use shaderd_syntax::ast::{self, AstNode};
 use shaderd_syntax::{Node, SyntaxKind as K, TextSize};
 
-use super::context::{Context, attributed, context, ends_operand};
+use super::context::{Context, attributed, context};
 use super::expected::Expected;
 use super::{Completion, snippets};
 use crate::Kind;
@@ -20,7 +18,6 @@ use crate::cursor::Cursor;
 use crate::matching::{Match, matches};
 use crate::occurrence::{all_words, argument_words};
 use crate::symbol::{Symbol, fields, pointee};
-use crate::unit::Unit;
 
 /// The best is the least.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -40,9 +37,9 @@ pub(super) enum Nearness {
 }
 
 pub(super) struct Collector<'a> {
-    analysis: Analysis<'a>,
-    prefix: &'a str,
-    with_snippets: bool,
+    pub analysis: Analysis<'a>,
+    pub prefix: &'a str,
+    pub with_snippets: bool,
     expected: Option<Expected<'a>>,
     pub found: Vec<(Rank, Completion)>,
     /// Whether there are too many to list, as with swizzles.
@@ -88,6 +85,13 @@ impl<'a> Collector<'a> {
             Context::Attribute => self.attributes(cursor),
             Context::Argument(kind, index, first) => match argument_words(kind, index) {
                 Some(words) => self.words(words.into_iter().filter(|&word| suits(cursor, word, index, first))),
+                None if matches!(
+                    kind,
+                    AttributeKind::Mesh | AttributeKind::Payload | AttributeKind::IncomingPayload
+                ) =>
+                {
+                    self.names(cursor, |_, kind, _| kind == Kind::Variable)
+                }
                 None => self.values(cursor, true),
             },
             Context::Extension => self.words(all_words(Symbol::of_word::<Extension>)),
@@ -114,15 +118,9 @@ impl<'a> Collector<'a> {
         Some(&mut self.found.push_mut((Rank { matched, fits, nearness }, completion)).1)
     }
 
-    fn symbol(&mut self, label: &str, symbol: Symbol, nearness: Nearness) {
+    pub fn symbol(&mut self, label: &str, symbol: Symbol, nearness: Nearness) {
         let (analysis, with_snippets) = (self.analysis, self.with_snippets);
-        let gate = match symbol {
-            Symbol::Predeclared(predeclared) => predeclared.gate,
-            Symbol::Attribute(kind) => kind.gate(),
-            Symbol::BuiltinValue(value) => value.gate(),
-            _ => None,
-        };
-        if gate.is_none_or(|gate| analysis.environment().allows(gate))
+        if symbol.gate().is_none_or(|gate| analysis.environment().allows(gate))
             && let Some(completion) = self.add(label, symbol.kind(analysis), Some(symbol), nearness)
         {
             completion.snippet =
@@ -130,7 +128,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn keywords(&mut self, keywords: &[&str]) {
+    pub fn keywords(&mut self, keywords: &[&str]) {
         keywords.iter().for_each(|keyword| _ = self.add(keyword, Kind::Keyword, None, Nearness::Language));
     }
 
@@ -190,82 +188,6 @@ impl<'a> Collector<'a> {
         snippets::STATEMENTS.iter().for_each(|(label, body)| self.snippet(label, || (*body).into()));
     }
 
-    /// The names that can start a statement.
-    fn targets(&mut self, cursor: &Cursor) {
-        self.names(cursor, |symbol, kind, _| match symbol {
-            Symbol::Predeclared(it) => matches!(it.meaning, Meaning::Function(_)),
-            _ => !matches!(kind, Kind::Struct | Kind::Type),
-        });
-    }
-
-    fn values(&mut self, cursor: &Cursor, is_constant: bool) {
-        self.keywords(&["true", "false"]);
-        let allows_overrides =
-            cursor.unit.block.is_none() && self.analysis.label(cursor.unit.item).kind != ItemKind::Const;
-        self.names(cursor, |symbol, kind, analysis| match (symbol, kind) {
-            (Symbol::Predeclared(predeclared), _) => match predeclared.meaning {
-                Meaning::Function(builtin) if is_constant => builtin.family().is_const,
-                Meaning::Function(builtin) => builtin.overloads()[0].result.is_some(),
-                Meaning::Type(ty) => ty.is_constructible(),
-                Meaning::Generator(it) => {
-                    matches!(it, Generator::Vector(_) | Generator::Matrix { .. } | Generator::Array)
-                }
-                Meaning::Constant(_) => true,
-                Meaning::Enumerant(_) => false,
-            },
-            (_, Kind::Const | Kind::Struct | Kind::Type) => true,
-            (_, Kind::Override) => allows_overrides || !is_constant,
-            (Symbol::Item(item), Kind::Function) if !is_constant => {
-                Unit::head(analysis, item).function().is_some_and(|function| function.result.is_some())
-            }
-            _ => !is_constant,
-        });
-    }
-
-    fn types(&mut self, cursor: &Cursor) {
-        self.names(cursor, |_, kind, _| matches!(kind, Kind::Struct | Kind::Type));
-        for (_, completion) in self.found.iter_mut().filter(|_| self.with_snippets) {
-            if let Some(Symbol::Predeclared(Predeclared { meaning: Meaning::Generator(_), name, .. })) =
-                completion.symbol
-            {
-                completion.snippet = Some(format!("{name}<$0>").into());
-            }
-        }
-    }
-
-    /// The names in scope that pass `test`.
-    fn names(&mut self, cursor: &Cursor, test: impl Fn(Symbol, Kind, Analysis) -> bool) {
-        let (unit, analysis, prefix) = (cursor.unit, self.analysis, self.prefix);
-        let locals = unit.code.local_ids().rev().filter(|&local| is_visible(cursor, &unit.code[local]));
-        let locals = locals
-            .enumerate()
-            .map(|(place, local)| (&unit.code[local].name, Symbol::of_local(unit, local), Nearness::Near(place)));
-        let items = analysis.names().iter().filter(|name| matches(prefix, name).is_some());
-        let items =
-            items.filter_map(|name| Some((name, Symbol::Item(analysis.resolve(name).item()?), Nearness::Module)));
-        let predeclared = Predeclared::all().map(|it| (&it.name, Symbol::Predeclared(it), Nearness::Language));
-        let (mut seen, stage) = (FxHashSet::default(), unit.function().and_then(|function| function.stage));
-        for (name, symbol, nearness) in locals.chain(items).chain(predeclared) {
-            if matches(prefix, name).is_none() || !seen.insert(name) {
-                continue;
-            }
-            let is_usable = match symbol {
-                // Nothing may refer to itself, or call an entry point.
-                Symbol::Item(item) => {
-                    analysis.decl_of(item) != analysis.decl_of(unit.item)
-                        && Unit::head(analysis, item).function().is_none_or(|it| it.stage.is_none())
-                }
-                Symbol::Predeclared(Predeclared { meaning: Meaning::Function(builtin), .. }) => {
-                    builtin.family().stages.zip(stage).is_none_or(|(stages, stage)| stages.contains(&stage))
-                }
-                _ => true,
-            };
-            if is_usable && test(symbol, symbol.kind(analysis), analysis) {
-                self.symbol(name, symbol, nearness);
-            }
-        }
-    }
-
     fn enumerants(&mut self, test: impl Fn(Enumerant) -> bool) {
         let all =
             Predeclared::all().filter(|it| matches!(it.meaning, Meaning::Enumerant(enumerant) if test(enumerant)));
@@ -317,21 +239,6 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// Whether a local can be named after the cursor. Ranges alone do not tell, since unfinished code ends at the cursor.
-fn is_visible(cursor: &Cursor, local: &Local) -> bool {
-    let (token, start) = (cursor.token.range(), cursor.unit.start);
-    let (scope, declaration) = (local.scope + start, local.range + start);
-    let is_declared = declaration.end() < token.end() || declaration.end() == token.end() && !awaits_operand(cursor);
-    let just_ended = cursor.path.get(cursor.open_nodes().len());
-    is_declared
-        && token.end() <= scope.end()
-        && just_ended.is_none_or(|ended| !ended.range().contains_range(declaration))
-}
-
-fn awaits_operand(cursor: &Cursor) -> bool {
-    cursor.token.kind() != K::Semicolon && !ends_operand(cursor.token.kind())
-}
-
 /// Whether a word suits the attribute's first argument, and the stage and direction of what the attribute is on.
 fn suits(cursor: &Cursor, (word, symbol): (&str, Symbol), index: usize, first: Option<&str>) -> bool {
     match (symbol, first.and_then(Interpolation::from_word)) {
@@ -352,7 +259,9 @@ fn suits(cursor: &Cursor, (word, symbol): (&str, Symbol), index: usize, first: O
 fn brackets(analysis: Analysis, symbol: Symbol) -> Option<&'static str> {
     let takes_arguments = match symbol {
         Symbol::Item(item) if analysis.label(item).kind == ItemKind::Function => !fields(analysis, item).is_empty(),
-        Symbol::Predeclared(it) if it.name == "bitcast" => return Some("<$1>($0)"),
+        Symbol::Predeclared(Predeclared { meaning: Meaning::Function(it), .. }) if it.takes_type() => {
+            return Some("<$1>($0)");
+        }
         Symbol::Predeclared(Predeclared { meaning: Meaning::Function(it), .. }) => {
             !it.overloads()[0].parameters.is_empty()
         }

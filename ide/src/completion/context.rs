@@ -50,6 +50,7 @@ pub(super) fn context<'a>(cursor: &Cursor<'a>, start: TextSize) -> Context<'a> {
     let ends_attribute =
         (parent == K::Attribute && token != K::At) || (token == K::RParen && cursor.ancestor_kind(1) == K::Attribute);
     match token {
+        _ if start < cursor.token.range().end() => Context::Nothing,
         K::At => Context::Attribute,
         K::Dot => cursor
             .ancestor(0)
@@ -144,14 +145,14 @@ fn in_list<'a>(cursor: &Cursor<'a>, open: &Open<'a>) -> Option<Context<'a>> {
         _ => return Some(Context::Access { of_texture: false }),
     };
     Some(match (generator, index) {
-        (Generator::Array, 0) | (Generator::Pointer, 1) => Context::Type,
-        (Generator::Array, 1) | (Generator::Buffer, 0) => Context::Constant,
+        (Generator::Array | Generator::BindingArray, 0) | (Generator::Pointer, 1) => Context::Type,
+        (Generator::Array | Generator::BindingArray, 1) | (Generator::Buffer, 0) => Context::Constant,
         (Generator::Pointer, 0) => Context::AddressSpace { of_variable: false },
         (Generator::Pointer, 2) => Context::Access { of_texture: false },
         (Generator::Storage(_), 0) => Context::TexelFormat,
         (Generator::Storage(_), 1) => Context::Access { of_texture: true },
         (Generator::Vector(_), 0) => Context::Scalar(ScalarSet::ANY),
-        (Generator::Matrix { .. }, 0) => Context::Scalar(ScalarSet::FLOAT),
+        (Generator::Matrix { .. } | Generator::Cooperative(_), 0) => Context::Scalar(ScalarSet::FLOAT),
         (Generator::Atomic, 0) => Context::Scalar(ScalarSet::INTEGER),
         (Generator::Sampled(_) | Generator::Multisampled, 0) => {
             Context::Scalar(ScalarSet::of(&[Scalar::F32, Scalar::I32, Scalar::U32]))

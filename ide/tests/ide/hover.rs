@@ -104,7 +104,7 @@ fn a_builtin_shows_the_overload_chosen() {
     check(
         "var<private> a: arr$0ay<f32, 2 * 2>;",
         expect![
-            "array<f32, 4> | array<T, N> holds N elements. array<T> takes its length from the storage buffer bound to it. | #array-types"
+            "array<f32, 4> | array<T, N> holds N elements. array<T> fills the storage buffer bound to it. | #array-types"
         ],
     );
 }

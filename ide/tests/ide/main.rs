@@ -1,7 +1,13 @@
 //! Each feature on tiny shaders, in which `$0` marks the cursor.
 
+mod colors;
 mod completion;
 mod definition;
 mod fixture;
 mod hints;
 mod hover;
+mod properties;
+mod references;
+mod rename;
+mod signature;
+mod structure;

@@ -1,0 +1,75 @@
+//! The symbols of a document, and the search for one in the workspace.
+
+use rustc_hash::FxHashSet;
+use shaderd_analysis::{Analysis, Item, Name};
+
+use crate::describe::detail;
+use crate::matching::{Match, matches};
+use crate::symbol::{Symbol, fields};
+use crate::{Declared, Kind};
+
+pub struct Entry {
+    pub name: Name,
+    pub kind: Kind,
+    pub declared: Declared,
+    /// Its type, or its signature.
+    pub detail: Option<String>,
+    /// The members of a structure.
+    pub children: Vec<Entry>,
+}
+
+/// A result of a search.
+pub struct Hit {
+    pub matched: Match,
+    pub entry: Entry,
+    /// The structure of a member.
+    pub container: Option<Name>,
+}
+
+/// The declarations in this source, in the order of the text.
+pub fn outline(analysis: Analysis) -> Vec<Entry> {
+    let items: Vec<_> = analysis.items().collect();
+    // Each configuration of a structure may have other members.
+    let entry = |items: &[Item]| {
+        let members = items.iter().flat_map(|&item| members(analysis, item));
+        let mut children: Vec<_> = members.filter_map(|member| Entry::of(analysis, member)).collect();
+        children.sort_by_key(|child| child.declared.name.range.start());
+        children.dedup_by_key(|child| child.declared.name);
+        let mut entry = Entry { children, ..Entry::of(analysis, Symbol::Item(items[0]))? };
+        let whole = &mut entry.declared.whole.range;
+        *whole = items.iter().fold(*whole, |whole, &item| whole.cover(analysis.syntax_of(item).0.range()));
+        Some(entry)
+    };
+    items.chunk_by(|&a, &b| analysis.decl_of(a) == analysis.decl_of(b)).filter_map(entry).collect()
+}
+
+/// The module's declarations and members whose names match `query`.
+pub fn search(analysis: Analysis, query: &str) -> Vec<Hit> {
+    let symbols = analysis.items().flat_map(|item| {
+        let container = analysis.label(item).name.as_ref();
+        [(Symbol::Item(item), None)].into_iter().chain(members(analysis, item).map(move |member| (member, container)))
+    });
+    let hit = |(symbol, container): (Symbol, Option<&Name>)| {
+        let matched = matches(query, symbol.name(analysis)?)?;
+        Some(Hit { matched, entry: Entry::of(analysis, symbol)?, container: container.cloned() })
+    };
+    let mut seen = FxHashSet::default();
+    symbols.filter_map(hit).filter(|hit| seen.insert(hit.entry.declared.name)).collect()
+}
+
+fn members(analysis: Analysis, item: Item) -> impl Iterator<Item = Symbol> {
+    let count = if Symbol::Item(item).kind(analysis) == Kind::Struct { fields(analysis, item).len() } else { 0 };
+    (0..count).map(move |index| Symbol::Member(item, index))
+}
+
+impl Entry {
+    pub(crate) fn of(analysis: Analysis, symbol: Symbol) -> Option<Self> {
+        Some(Self {
+            name: symbol.name(analysis)?.clone(),
+            kind: symbol.kind(analysis),
+            declared: symbol.declared(analysis)?,
+            detail: detail(analysis, symbol),
+            children: Vec::new(),
+        })
+    }
+}

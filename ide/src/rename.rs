@@ -1,0 +1,148 @@
+//! Rename, which is refused unless every name goes on meaning what it meant.
+
+use rustc_hash::FxHashSet;
+use shaderd_analysis::hir::{ExprKind, LocalId};
+use shaderd_analysis::{Analysis, Definition, Item, Location, Name};
+use shaderd_syntax::words::is_reserved;
+use shaderd_syntax::{Encoding, SyntaxKind as K, TextRange, TextSize, Tree};
+
+use crate::Access;
+use crate::occurrence::{Occurrence, occurrence_at};
+use crate::references::{Found, search};
+use crate::symbol::{Symbol, fields, innermost};
+use crate::unit::Unit;
+use crate::value::shortened;
+
+/// Why not, as a sentence for the user.
+pub type Refusal = String;
+
+/// The name that a rename at `offset` would replace.
+pub fn prepare(analysis: Analysis, offset: TextSize) -> Result<TextRange, Refusal> {
+    Ok(target(analysis, offset)?.0.range)
+}
+
+/// The places in `modules` to write `new`. Uses that are spelt otherwise than the declaration stay as they are.
+pub fn rename(analysis: Analysis, offset: TextSize, new: &str, modules: &[Analysis]) -> Result<Vec<Location>, Refusal> {
+    let (target, old) = target(analysis, offset)?;
+    if new == old {
+        return Ok(Vec::new());
+    }
+    check_spelling(new)?;
+    let mut found = search(analysis, target.symbol, modules);
+    found.retain(|it| it.module.text_of(it.location().source)[it.occurrence.range] == **old);
+    for it in found.iter().filter(|it| it.occurrence.access == Access::Declaration) {
+        match it.occurrence.symbol {
+            Symbol::Member(item, _) => check_fields(it.module, item, new, "member")?,
+            Symbol::Parameter(item, index) => {
+                check_fields(it.module, item, new, "parameter")?;
+                check_local(it.module, item, index, new)?;
+            }
+            Symbol::Local(item, local) => check_local(it.module, item, local.index(), new)?,
+            _ => {}
+        }
+    }
+    if let Symbol::Item(_) = target.symbol {
+        check_item(&found, modules, old, new)?;
+    }
+    let mut seen = FxHashSet::default();
+    Ok(found.iter().map(Found::location).filter(|&location| seen.insert(location)).collect())
+}
+
+fn target(analysis: Analysis<'_>, offset: TextSize) -> Result<(Occurrence, &Name), Refusal> {
+    let target = occurrence_at(analysis, offset).ok_or("There is no declared name here to rename.")?;
+    let written = &analysis.text()[target.range];
+    match target.symbol.name(analysis) {
+        Some(name) if name == written => Ok((target, name)),
+        Some(name) => Err(format!("`{written}` stands for `{name}`. Rename that at its declaration.")),
+        None => Err(format!("`{written}` is part of WGSL, so it cannot be renamed.")),
+    }
+}
+
+fn check_spelling(new: &str) -> Result<(), Refusal> {
+    let tree = Tree::parse(new);
+    let first = tree.chunks().first().and_then(|chunk| chunk.node().path_to(0.into()));
+    let problem = match first.map(|(_, token)| token).filter(|token| token.text() == new).map(|token| token.kind()) {
+        Some(K::Ident) if is_reserved(new) => "is a reserved word",
+        Some(K::Ident) if new.starts_with("__") => "starts with two underscores",
+        Some(K::Ident) => return Ok(()),
+        Some(kind) if kind.is_keyword() => "is a keyword",
+        _ => "is not an identifier",
+    };
+    Err(format!("`{new}` {problem}, so it cannot be a name."))
+}
+
+fn check_fields(module: Analysis, item: Item, new: &str, noun: &str) -> Result<(), Refusal> {
+    match fields(module, item).iter().any(|field| field.name == new) {
+        true => Err(format!("There is already a {noun} named `{new}`.")),
+        false => Ok(()),
+    }
+}
+
+/// Resolves each name of the body again, as if the local with this index were called `new`.
+fn check_local(module: Analysis, item: Item, index: usize, new: &str) -> Result<(), Refusal> {
+    let Some(body @ Unit { code, .. }) = Unit::body(module, item) else { return Ok(()) };
+    let is_named = |local: LocalId| local.index() == index || code[local].name == new;
+    let scope = code.locals[index].scope;
+    if let Some(other) = code.locals.iter().find(|other| other.name == new && other.scope.end() == scope.end()) {
+        return Err(format!("`{new}` is already declared in this scope, {}.", place(body, other.name_range)));
+    }
+    for id in code.expr_ids() {
+        let meant = match code[id].kind {
+            ExprKind::Local(local) if is_named(local) => Some(local),
+            ExprKind::Global(global, _) if code[global].name == new => None,
+            _ => continue,
+        };
+        if innermost(code, code[id].range.start(), is_named) != meant {
+            return Err(captured(body, code[id].range, new));
+        }
+    }
+    Ok(())
+}
+
+fn check_item(found: &[Found], modules: &[Analysis], old: &Name, new: &str) -> Result<(), Refusal> {
+    let declarations: Vec<_> = found.iter().filter(|it| it.occurrence.access == Access::Declaration).collect();
+    for &module in modules {
+        let seen = Symbol::of_definition(module.resolve(old)).and_then(|symbol| symbol.declared(module));
+        if !declarations
+            .iter()
+            .any(|it| seen.is_some_and(|seen| seen.name == it.location()) || it.location().source == module.source())
+        {
+            continue;
+        }
+        match module.resolve(&new.into()) {
+            Definition::Unresolved | Definition::Unknown => {}
+            Definition::Predeclared(_) => return Err(format!("`{new}` is predeclared, and this would hide it.")),
+            _ => return Err(format!("`{new}` is already declared.")),
+        }
+        for unit in module.items().flat_map(|item| Unit::all(module, item)) {
+            let mut unresolved = unit
+                .code
+                .expr_ids()
+                .filter(|&id| matches!(unit.code.definition(id), Some(Definition::Unresolved | Definition::Unknown)));
+            if let Some(id) = unresolved.find(|&id| unit.code.word(id).is_some_and(|(word, _)| word == new)) {
+                return Err(captured(unit, unit.code[id].range, new));
+            }
+        }
+    }
+    for Found { module, occurrence } in found {
+        if let Some(body) = Unit::body(*module, occurrence.item)
+            && let range = occurrence.range - body.start
+            && innermost(body.code, range.start(), |local| body.code[local].name == new).is_some()
+        {
+            return Err(captured(body, range, new));
+        }
+    }
+    Ok(())
+}
+
+fn captured(unit: Unit, range: TextRange, new: &str) -> Refusal {
+    format!("With the name `{new}`, the use {} would mean another declaration.", place(unit, range))
+}
+
+/// A source may be a string within a file, so its line numbers would mislead.
+fn place(unit: Unit, range: TextRange) -> String {
+    const LONGEST: usize = 60;
+    let text = unit.analysis.text_of(unit.analysis.source_of(unit.item));
+    let line = text.position(unit.start + range.start(), Encoding::Utf8).line;
+    format!("in `{}`", shortened(text[text.line_range(line)].trim(), LONGEST))
+}

@@ -1,0 +1,61 @@
+//! Call hierarchy.
+
+use shaderd_analysis::Location;
+use shaderd_ide::calls::{Calls, function, incoming, outgoing};
+use shaderd_ide::outline::Entry;
+use tower_lsp_server::jsonrpc::Result;
+
+use crate::context::Context;
+use crate::lsp::{self, CallHierarchyIncomingCall, CallHierarchyItem, CallHierarchyOutgoingCall};
+use crate::server::Server;
+
+impl Server {
+    pub(super) async fn function(&self, at: lsp::TextDocumentPositionParams) -> Result<Option<[CallHierarchyItem; 1]>> {
+        self.request_at(at, |cx, offset| Some([item(cx, function(cx.analysis, offset)?)?])).await
+    }
+
+    pub(super) async fn callers(
+        &self,
+        lsp::CallHierarchyIncomingCallsParams { item: callee, .. }: lsp::CallHierarchyIncomingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
+        self.request(&callee.uri, move |cx| {
+            let convert = |Calls { function, sites }| {
+                let source = function.declared.name.source;
+                let sites = sites.into_iter().filter_map(|range| Some(cx.location(Location { source, range })?.range));
+                Some(CallHierarchyIncomingCall { from: item(cx, function)?, from_ranges: sites.collect() })
+            };
+            let calls = incoming(cx.analysis, cx.offset(callee.selection_range.start), cx.modules())?;
+            Some(calls.into_iter().filter_map(convert).collect())
+        })
+        .await
+    }
+
+    pub(super) async fn callees(
+        &self,
+        lsp::CallHierarchyOutgoingCallsParams { item: caller, .. }: lsp::CallHierarchyOutgoingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
+        self.request(&caller.uri, move |cx| {
+            let convert = |Calls { function, sites }| {
+                let from_ranges = sites.into_iter().map(|site| cx.range(site)).collect();
+                Some(CallHierarchyOutgoingCall { to: item(cx, function)?, from_ranges })
+            };
+            let calls = outgoing(cx.analysis, cx.offset(caller.selection_range.start))?;
+            Some(calls.into_iter().filter_map(convert).collect())
+        })
+        .await
+    }
+}
+
+fn item(cx: &Context, function: Entry) -> Option<CallHierarchyItem> {
+    let lsp::Location { uri, range } = cx.location(function.declared.whole)?;
+    Some(CallHierarchyItem {
+        name: function.name.into(),
+        kind: lsp::SymbolKind::Function,
+        tags: None,
+        detail: function.detail,
+        uri,
+        range,
+        selection_range: cx.location(function.declared.name)?.range,
+        data: None,
+    })
+}
