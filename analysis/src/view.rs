@@ -155,6 +155,11 @@ impl<'db> Analysis<'db> {
         item.decl(self.db)
     }
 
+    /// Whether some flags leave the item's declaration out.
+    pub fn is_conditional(self, item: Item) -> bool {
+        item.decl(self.db).guard(self.db).evaluate(&|_| None) != Ok(true)
+    }
+
     /// An item's syntax, with ranges in its source and without inactive branches, and the gap before it, which holds its
     /// comment.
     pub fn syntax_of(self, item: Item) -> (Node<'db>, Option<Node<'db>>) {

@@ -1,7 +1,7 @@
 //! References, and highlights of reads and writes.
 
-use rustc_hash::FxHashSet;
-use shaderd_analysis::{Analysis, Item, Location, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderd_analysis::{Analysis, Item, Label, Location, Name, Source};
 use shaderd_syntax::{TextRange, TextSize};
 
 use crate::Access;
@@ -39,7 +39,7 @@ pub(crate) struct Found<'a> {
     pub occurrence: Occurrence,
 }
 
-impl Found<'_> {
+impl<'a> Found<'a> {
     pub fn location(&self) -> Location {
         Location { source: self.module.source_of(self.occurrence.item), range: self.occurrence.range }
     }
@@ -47,14 +47,25 @@ impl Found<'_> {
     fn declaration(&self) -> Option<Location> {
         Some(self.occurrence.symbol.declared(self.module)?.name)
     }
+
+    /// For a declaration that another branch may have its own version of, what the versions have in common.
+    fn alternatives(&self) -> Option<(Source, &'a Label, bool)> {
+        let (Occurrence { item, symbol, access, .. }, module) = (self.occurrence, self.module);
+        let is_member = matches!(symbol, Symbol::Member(..));
+        let has_versions = is_member || (symbol == Symbol::Item(item) && module.is_conditional(item));
+        (access == Access::Declaration && has_versions).then(|| (module.source_of(item), module.label(item), is_member))
+    }
 }
 
 /// Each configuration of a source has items of its own, so a symbol is known by where it is declared. Declarations in
-/// different conditional branches count as one if some use can mean either.
+/// different conditional branches count as one: outside a function always, and inside if some use can mean either.
 pub(crate) fn search<'a>(analysis: Analysis, target: Symbol, modules: &[Analysis<'a>]) -> Vec<Found<'a>> {
     let mut found = namesakes(analysis, target, modules);
     let Some(declared) = target.declared(analysis) else { return found };
-    let links: Vec<_> = found.iter().filter_map(|it| Some([it.location(), it.declaration()?])).collect();
+    let mut links: Vec<_> = found.iter().filter_map(|it| Some([it.location(), it.declaration()?])).collect();
+    let mut first = FxHashMap::default();
+    let alternatives = found.iter().filter_map(|it| Some((it.alternatives()?, it.location())));
+    links.extend(alternatives.map(|(group, location)| [location, *first.entry(group).or_insert(location)]));
     let (mut linked, mut count) = (FxHashSet::from_iter([declared.name]), 0);
     while count < linked.len() {
         count = linked.len();

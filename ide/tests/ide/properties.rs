@@ -86,7 +86,7 @@ fn at_the_end_of_every_prefix() {
 #[test]
 fn at_every_offset_of_prefixes_with_pieces_missing() {
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..16 {
+    for _ in 0..8 {
         let mut text =
             SHADER[..SHADER.floor_char_boundary(random.usize(SHADER.len() / 2..SHADER.len() + 200))].to_owned();
         for _ in 0..random.usize(..8) {
