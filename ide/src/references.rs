@@ -104,7 +104,9 @@ fn namesakes<'a>(analysis: Analysis, target: Symbol, modules: &[Analysis<'a>]) -
             }
         };
         let mentions = module.items().filter(could_mention).flat_map(|item| occurrences_in(module, item));
-        found.extend(mentions.filter(|it| is_namesake(it.symbol)).map(|occurrence| Found { module, occurrence }));
+        let mut mentions: Vec<_> = mentions.filter(|it| is_namesake(it.symbol)).collect();
+        mentions.sort_by_key(|it| it.range.start());
+        found.extend(mentions.into_iter().map(|occurrence| Found { module, occurrence }));
     }
     found
 }

@@ -21,7 +21,8 @@ pub fn prepare(analysis: Analysis, offset: TextSize) -> Result<TextRange, Refusa
     Ok(target(analysis, offset)?.0.range)
 }
 
-/// The places in `modules` to write `new`. Uses that are spelt otherwise than the declaration stay as they are.
+/// The places in `modules` to write `new`. They must hold the declaration, which is how a dependency stays safe.
+/// Uses that are spelt otherwise than the declaration stay as they are.
 pub fn rename(analysis: Analysis, offset: TextSize, new: &str, modules: &[Analysis]) -> Result<Vec<Location>, Refusal> {
     let (target, old) = target(analysis, offset)?;
     if new == old {
@@ -30,7 +31,11 @@ pub fn rename(analysis: Analysis, offset: TextSize, new: &str, modules: &[Analys
     check_spelling(new)?;
     let mut found = search(analysis, target.symbol, modules);
     found.retain(|it| it.module.text_of(it.location().source)[it.occurrence.range] == **old);
-    for it in found.iter().filter(|it| it.occurrence.access == Access::Declaration) {
+    let declarations: Vec<_> = found.iter().filter(|it| it.occurrence.access == Access::Declaration).collect();
+    if declarations.is_empty() {
+        return Err(format!("`{old}` is declared in a file that rename cannot change."));
+    }
+    for it in &declarations {
         match it.occurrence.symbol {
             Symbol::Member(item, _) => check_fields(it.module, item, new, "member")?,
             Symbol::Parameter(item, index) => {
@@ -42,7 +47,7 @@ pub fn rename(analysis: Analysis, offset: TextSize, new: &str, modules: &[Analys
         }
     }
     if let Symbol::Item(_) = target.symbol {
-        check_item(&found, modules, old, new)?;
+        check_item(&found, &declarations, modules, old, new)?;
     }
     let mut seen = FxHashSet::default();
     Ok(found.iter().map(Found::location).filter(|&location| seen.insert(location)).collect())
@@ -99,8 +104,13 @@ fn check_local(module: Analysis, item: Item, index: usize, new: &str) -> Result<
     Ok(())
 }
 
-fn check_item(found: &[Found], modules: &[Analysis], old: &Name, new: &str) -> Result<(), Refusal> {
-    let declarations: Vec<_> = found.iter().filter(|it| it.occurrence.access == Access::Declaration).collect();
+fn check_item(
+    found: &[Found],
+    declarations: &[&Found],
+    modules: &[Analysis],
+    old: &Name,
+    new: &str,
+) -> Result<(), Refusal> {
     for &module in modules {
         let seen = Symbol::of_definition(module.resolve(old)).and_then(|symbol| symbol.declared(module));
         if !declarations

@@ -102,3 +102,9 @@ fn in_every_conditional_branch() {
 fn one_of_two_declarations_that_clash() {
     renames("const a = 1; const ‹a$0› = 2; const b = a;", "c");
 }
+
+#[test]
+fn a_declaration_outside_the_modules_given() {
+    let refusal = at("const a = 1; const b = a$0;", |analysis, at| rename(analysis, at, "c", &[])).unwrap_err();
+    assert_eq!(refusal, "`a` is declared in a file that rename cannot change.");
+}
