@@ -110,7 +110,7 @@ impl<'db> Analysis<'db> {
     }
 
     /// A declaration with conditions has an item for each configuration that it is checked under.
-    fn items_of(self, decl: Decl) -> impl DoubleEndedIterator<Item = (Configuration, Item)> {
+    pub(crate) fn items_of(self, decl: Decl) -> impl DoubleEndedIterator<Item = (Configuration, Item)> {
         let default = Configuration::default();
         let plain = is_plain(self.db, decl).then(|| (default, Item::of(self.db, decl, default)));
         plain.into_iter().chain(plain.map_or_else(|| &verdict(self.db, decl).items[..], |_| &[]).iter().copied())

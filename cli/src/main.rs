@@ -2,9 +2,11 @@
 
 mod arguments;
 mod check;
+mod compile;
 mod eval;
 mod explain;
 mod report;
+mod shader;
 
 use std::io::{self, Write};
 use std::panic::resume_unwind;
@@ -35,6 +37,8 @@ enum Command {
     Check(check::Check),
     /// Print the value of a constant expression
     Eval(eval::Eval),
+    /// Link a shader, and write it as WGSL or for a GPU target
+    Compile(compile::Compile),
     /// Explain a rule, or list them all
     Explain(explain::Explain),
     #[command(name = shaderd_compile::WORKER_COMMAND, hide = true)]
@@ -74,6 +78,7 @@ fn run(command: Command) -> io::Result<Status> {
         Command::Lsp(_) => Ok(if shaderd_server::serve()? { Status::Fine } else { Status::Errors }),
         Command::Check(check) => check.run(),
         Command::Eval(eval) => eval.run(),
+        Command::Compile(compile) => compile.run(),
         Command::Explain(explain) => explain.run(),
         Command::NagaWorker => shaderd_compile::work().map(|()| Status::Fine),
     }

@@ -1,4 +1,4 @@
-//! naga's passes, from text to a target, with each failure turned into a [`Refusal`].
+//! naga's passes, from text to a target, with each failure turned into a [`Failure`].
 
 use std::error::Error;
 use std::iter::successors;
@@ -10,36 +10,37 @@ use naga::valid::{ValidationError, ValidationFlags, Validator};
 use naga::{Module, WithSpan};
 
 use crate::legacy::Translation;
-use crate::{Job, Label, NAGA_VERSION, Refusal, Target, locate};
+use crate::task::{Failure, Label, Task};
+use crate::{NAGA_VERSION, Target, locate};
 
 /// At most one refusal for each target, since naga stops at its first error.
-pub(crate) fn check(job: &Job) -> Vec<Refusal> {
-    let pipeline = Pipeline { job, text: Translation::new(&job.text, job.written_for.unwrap_or(NAGA_VERSION)) };
-    let module = match guarded(&job.targets, || pipeline.parse()) {
+pub(crate) fn check(task: &Task) -> Vec<Failure> {
+    let pipeline = Pipeline { task, text: Translation::new(&task.text, task.written_for.unwrap_or(NAGA_VERSION)) };
+    let module = match guarded(&task.targets, || pipeline.parse()) {
         Ok(module) => module,
         Err(refusal) => return vec![refusal],
     };
-    job.targets.iter().filter_map(|&target| guarded(&[target], || pipeline.compile(&module, target)).err()).collect()
+    task.targets.iter().filter_map(|&target| guarded(&[target], || pipeline.compile(&module, target)).err()).collect()
 }
 
 struct Pipeline<'a> {
-    job: &'a Job,
+    task: &'a Task,
     text: Translation<'a>,
 }
 
 impl Pipeline<'_> {
-    fn parse(&self) -> Result<Module, Refusal> {
+    fn parse(&self) -> Result<Module, Failure> {
         let mut module = naga::front::wgsl::parse_str(&self.text.text).map_err(|error| {
             let reason = [error.message()].into_iter().chain(error.notes()).collect::<Vec<_>>().join("\n");
             let says_more = |label: &&str| *label != "see msg" && !reason.contains(label);
             let labels = error.labels().map(|(span, label)| (span, Some(label).filter(says_more).unwrap_or_default()));
-            Refusal::new(&self.job.targets, &reason, self.labels(labels))
+            Failure::new(&self.task.targets, &reason, self.labels(labels))
         })?;
         self.text.complete(&mut module);
         Ok(module)
     }
 
-    fn compile(&self, module: &Module, target: Target) -> Result<(), Refusal> {
+    fn compile(&self, module: &Module, target: Target) -> Result<(), Failure> {
         let mut validator = Validator::new(ValidationFlags::all(), target.capabilities());
         let info = validator.validate(module).map_err(|error| self.invalid(target, module, &error))?;
         let (values, all_given) = self.override_values(module);
@@ -55,7 +56,7 @@ impl Pipeline<'_> {
         };
         let Err(refusal) = write(&module) else { return Ok(()) };
         let span = locate::of_failure(&module, &self.text.text, |part| write(part).is_err());
-        Err(Refusal { labels: self.label(span), ..refusal })
+        Err(Failure { labels: self.label(span), ..refusal })
     }
 
     /// The values keyed as naga wants them, and whether the user gave one for every override.
@@ -63,16 +64,16 @@ impl Pipeline<'_> {
         let (mut values, mut all_given) = (PipelineConstants::default(), true);
         for (_, constant) in module.overrides.iter() {
             let keys: Vec<_> = constant.id.map(|id| id.to_string()).into_iter().chain(constant.name.clone()).collect();
-            let given = keys.iter().find_map(|key| self.job.overrides.get(key));
+            let given = keys.iter().find_map(|key| self.task.overrides.get(key));
             all_given &= given.is_some();
-            if let Some(&value) = given.or_else(|| keys.iter().find_map(|key| self.job.stand_ins.get(key))) {
+            if let Some(&value) = given.or_else(|| keys.iter().find_map(|key| self.task.stand_ins.get(key))) {
                 values.insert(keys[0].clone(), value);
             }
         }
         (values, all_given)
     }
 
-    fn invalid(&self, target: Target, module: &Module, error: &WithSpan<ValidationError>) -> Refusal {
+    fn invalid(&self, target: Target, module: &Module, error: &WithSpan<ValidationError>) -> Failure {
         // naga lists spans from the outside in, and labels them with its own arena handles.
         let innermost = error.spans().last().map(|&(span, _)| span);
         let span = innermost.or_else(|| locate::of_error(error.as_inner(), module, &self.text.text));
@@ -91,18 +92,18 @@ impl Pipeline<'_> {
 }
 
 /// The root cause is the headline. What it led to follows as notes, without those that only number naga's own IR.
-fn refusal(target: Target, error: &dyn Error, labels: Vec<Label>) -> Refusal {
+fn refusal(target: Target, error: &dyn Error, labels: Vec<Label>) -> Failure {
     let mut causes: Vec<_> = successors(Some(error), |&error| error.source()).map(ToString::to_string).collect();
     let root = causes.pop();
     let notes = causes.into_iter().rev().filter(|cause| !cause.ends_with(" is invalid"));
-    Refusal::new(&[target], &root.into_iter().chain(notes).collect::<Vec<_>>().join("\n"), labels)
+    Failure::new(&[target], &root.into_iter().chain(notes).collect::<Vec<_>>().join("\n"), labels)
 }
 
 /// naga panics on some of what it has not implemented.
-fn guarded<T>(targets: &[Target], pass: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+fn guarded<T>(targets: &[Target], pass: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(pass)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Refusal::new(targets, &format!("it panics with \"{}\"", message.unwrap_or_default()), Vec::new()))
+        Err(Failure::new(targets, &format!("it panics with \"{}\"", message.unwrap_or_default()), Vec::new()))
     })
 }
 

@@ -4,6 +4,7 @@ use std::env;
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
+use crate::task::Failure;
 use crate::worker::{Answer, TIME_LIMIT, write_line};
 use crate::{Job, Refusal, WORKER_COMMAND};
 
@@ -40,7 +41,7 @@ impl Channel {
     }
 
     fn ask(&mut self, job: &Job) -> io::Result<Answer> {
-        write_line(&mut self.jobs, job)?;
+        write_line(&mut self.jobs, &job.task)?;
         let mut line = String::new();
         self.answers.read_line(&mut line)?;
         Ok(serde_json::from_str(&line)?)
@@ -69,9 +70,9 @@ impl Compiler {
 
 fn refusals(job: &Job, answer: io::Result<Answer>) -> Vec<Refusal> {
     let reason = match answer {
-        Ok(Answer::Done(refusals)) => return refusals,
+        Ok(Answer::Done(failures)) => return failures.into_iter().map(|failure| job.refusal(failure)).collect(),
         Ok(Answer::TooSlow) => format!("it does not finish in {} seconds", TIME_LIMIT.as_secs()),
         Err(_) => "it runs out of memory or stack".to_owned(),
     };
-    vec![Refusal::new(&job.targets, &reason, Vec::new())]
+    vec![job.refusal(Failure::new(&job.task.targets, &reason, Vec::new()))]
 }

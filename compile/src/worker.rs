@@ -1,4 +1,4 @@
-//! The child process. It reads a [`Job`] a line, and answers each with a line of JSON.
+//! The child process. It reads a [`Task`] a line, and answers each with a line of JSON.
 
 use std::io::{self, BufRead, Write};
 use std::process::exit;
@@ -8,28 +8,29 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Job, Refusal, pipeline};
+use crate::pipeline;
+use crate::task::{Failure, Task};
 
 pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(10);
 const STACK_LIMIT: usize = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Answer {
-    Done(Vec<Refusal>),
+    Done(Vec<Failure>),
     /// The worker has given up, and exited.
     TooSlow,
 }
 
-/// Serves jobs until standard input closes, which it also does when the parent dies.
+/// Serves tasks until standard input closes, which it also does when the parent dies.
 pub fn work() -> io::Result<()> {
     #[cfg(unix)]
     limit_memory()?;
     // Panics become refusals, and nobody reads our standard error.
     std::panic::set_hook(Box::new(|_| ()));
-    let (jobs, queue) = mpsc::channel::<Job>();
+    let (tasks, queue) = mpsc::channel::<Task>();
     let (results, finished) = mpsc::channel();
     let (starts, started) = mpsc::channel();
-    let compile = move || queue.iter().try_for_each(|job| results.send(pipeline::check(&job)));
+    let compile = move || queue.iter().try_for_each(|task| results.send(pipeline::check(&task)));
     thread::Builder::new().stack_size(STACK_LIMIT).spawn(compile)?;
     thread::Builder::new().spawn(move || {
         for () in started {
@@ -40,7 +41,7 @@ pub fn work() -> io::Result<()> {
         }
     })?;
     for line in io::stdin().lock().lines() {
-        jobs.send(serde_json::from_str(&line?)?).map_err(io::Error::other)?;
+        tasks.send(serde_json::from_str(&line?)?).map_err(io::Error::other)?;
         starts.send(()).map_err(io::Error::other)?;
     }
     Ok(())

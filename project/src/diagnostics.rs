@@ -3,9 +3,8 @@
 //! naga is slow, so its part takes two steps: the caller runs the [`naga_job`] when it suits, and hands the refusals
 //! to [`diagnostics`] for as long as the text and the configuration stay the same.
 
-use shaderd_analysis::{Analysis, Diagnostic, Location, Profile, Related, Rule, Severity, Source};
-use shaderd_compile::{Job, Label, NAGA_VERSION, Refusal};
-use shaderd_syntax::TextRange;
+use shaderd_analysis::{Analysis, Diagnostic, Profile, Rule, Severity};
+use shaderd_compile::{Job, NAGA_VERSION, Refusal};
 
 use crate::Config;
 
@@ -13,7 +12,7 @@ use crate::Config;
 pub fn diagnostics(analysis: Analysis, config: &Config, refusals: &[Refusal]) -> Vec<Diagnostic> {
     let mut diagnostics = analysis.diagnostics();
     if let (Some(severity), [_, ..]) = (naga_severity(config), refusals) {
-        diagnostics.extend(refusals.iter().map(|refusal| diagnostic(analysis.source(), severity, refusal)));
+        diagnostics.extend(refusals.iter().map(|refusal| Diagnostic { severity, ..refusal.clone() }));
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
     }
     diagnostics
@@ -24,16 +23,10 @@ pub fn lacks_names(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.rule == Rule::UnresolvedName)
 }
 
-/// What naga should compile: nothing if the shader has errors or is not plain WGSL, or nobody would see the result.
+/// What naga should compile: nothing if the shader has errors or cannot be linked, or nobody would see the result.
 pub fn naga_job(analysis: Analysis, config: &Config) -> Option<Job> {
-    naga_severity(config).filter(|_| !config.targets.is_empty() && analysis.is_plain())?;
-    analysis.diagnostics().iter().all(|diagnostic| diagnostic.severity != Severity::Error).then(|| Job {
-        text: analysis.text().to_string(),
-        targets: config.targets.clone(),
-        overrides: config.options.overrides.clone(),
-        stand_ins: analysis.unset_overrides().into_iter().collect(),
-        written_for: config.locked_naga,
-    })
+    naga_severity(config).filter(|_| !config.targets.is_empty())?;
+    Job::new(analysis, &config.targets, config.locked_naga)
 }
 
 /// Follows what will happen to the user.
@@ -44,24 +37,4 @@ fn naga_severity(config: &Config) -> Option<Severity> {
         Profile::WebGpu => Severity::Information,
     };
     config.options.severity(Rule::Naga, default)
-}
-
-fn diagnostic(source: Source, severity: Severity, refusal: &Refusal) -> Diagnostic {
-    let location =
-        |label: &Label| Location { source, range: TextRange::new(label.range.start.into(), label.range.end.into()) };
-    let (main, others) = refusal.labels.split_first().unzip();
-    let explained = |label: &&Label| !label.message.is_empty();
-    let mut message = refusal.message.clone();
-    if let Some(label) = main.filter(explained) {
-        message = format!("{message}\n{}", label.message);
-    }
-    let related = |label: &Label| Related { location: location(label), message: label.message.clone() };
-    Diagnostic {
-        rule: Rule::Naga,
-        severity,
-        message,
-        location: main.map_or(Location { source, range: TextRange::default() }, location),
-        related: others.unwrap_or_default().iter().filter(explained).map(related).collect(),
-        fix: None,
-    }
 }

@@ -25,7 +25,7 @@ pub use cursor::{Element, Node, Token};
 pub use error::{Edit, Fix, SyntaxError, SyntaxErrorKind};
 pub use kind::SyntaxKind;
 pub use markup::{
-    Directive, DirectiveKind, HOLE, Import, Markup, Style, declarations, declared_module, is_hole, mentions,
+    Directive, DirectiveKind, HOLE, Import, Markup, Style, declarations, declared_module, is_hole, mentions, tokens,
 };
 pub use rowan::{GreenNode, TextLen, TextRange, TextSize};
 pub use text::{Encoding, Position, Text};

@@ -122,6 +122,11 @@ fn is_case(text: &str, name: TextRange) -> bool {
         .is_some_and(|next| matches!(next.kind, SyntaxKind::LBrace | SyntaxKind::At))
 }
 
+/// The tokens of `text` that are not trivia, each taken on its own.
+pub fn tokens(text: &str) -> impl Iterator<Item = (SyntaxKind, TextRange)> {
+    words(text).map(|token| (token.kind, token.range))
+}
+
 /// The names that some branch of `text` declares: locals, members and parameters.
 pub fn declarations(text: &str) -> impl Iterator<Item = &str> {
     use SyntaxKind::*;

@@ -10,13 +10,13 @@ use crate::types::Scalar;
 use crate::{Decl, Link, Name, Source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Candidate {
+pub struct Candidate {
     pub guard: Condition,
     pub target: Target,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
+pub enum Target {
     Decl(Decl),
     /// The value of a flag, as a number of this type.
     Flag(Name, Scalar),

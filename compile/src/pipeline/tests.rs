@@ -1,17 +1,17 @@
 use super::*;
 
-fn job(text: &str) -> Job {
-    Job { text: text.into(), targets: vec![Target::Spirv], ..Job::default() }
+fn task(text: &str) -> Task {
+    Task { text: text.into(), targets: vec![Target::Spirv], ..Task::default() }
 }
 
-fn written_for(version: u32, text: &str) -> Job {
-    Job { written_for: Some(version), ..job(text) }
+fn written_for(version: u32, text: &str) -> Task {
+    Task { written_for: Some(version), ..task(text) }
 }
 
 /// The text under the first label of each refusal.
-fn refused(job: &Job) -> Vec<&str> {
-    let text = |label: &Label| &job.text[label.range.start as usize..label.range.end as usize];
-    check(job).iter().map(|refusal| refusal.labels.first().map_or("", text)).collect()
+fn refused(task: &Task) -> Vec<&str> {
+    let text = |label: &Label| &task.text[label.range.start as usize..label.range.end as usize];
+    check(task).iter().map(|refusal| refusal.labels.first().map_or("", text)).collect()
 }
 
 #[test]
@@ -21,20 +21,20 @@ fn our_version_is_the_one_in_the_manifest() {
 
 #[test]
 fn a_refusal_names_the_version_the_target_and_the_place() {
-    let job = job("/* é */ enable subgroups;");
-    assert_eq!(refused(&job), ["subgroups"]);
-    assert!(check(&job)[0].message.starts_with("naga 31 cannot compile this to SPIR-V: "));
+    let task = task("/* é */ enable subgroups;");
+    assert_eq!(refused(&task), ["subgroups"]);
+    assert!(check(&task)[0].message.starts_with("naga 31 cannot compile this to SPIR-V: "));
 }
 
 #[test]
 fn a_validation_error_is_on_its_innermost_span() {
-    let job = job("fn f() -> u32 { var a = array(1u, 2u); var x = 1.0; return a[x]; }");
-    assert_eq!(refused(&job), ["a[x]"]);
+    let task = task("fn f() -> u32 { var a = array(1u, 2u); var x = 1.0; return a[x]; }");
+    assert_eq!(refused(&task), ["a[x]"]);
 }
 
 #[test]
 fn the_target_limits_what_is_accepted() {
-    assert_eq!(refused(&job("@group(0) @binding(0) var video: texture_external;")), ["var video: texture_external;"]);
+    assert_eq!(refused(&task("@group(0) @binding(0) var video: texture_external;")), ["var video: texture_external;"]);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_failure_of_the_back_end_is_on_the_function_that_causes_it() {
     let text = "struct S { a: i32 } fn read(p: ptr<function, i32>) -> i32 { return *p; }
                 fn part(p: ptr<function, S>) { _ = read(&(*p).a); }
                 @compute @workgroup_size(1) fn main() { var s: S; part(&s); }";
-    assert_eq!(refused(&job(text)), ["part"]);
+    assert_eq!(refused(&task(text)), ["part"]);
 }
 
 #[test]
@@ -71,12 +71,13 @@ const SIZED: &str = "@id(7) override n: u32; @compute @workgroup_size(n - 1) fn 
 
 #[test]
 fn a_stand_in_never_causes_a_refusal() {
-    assert_eq!(check(&Job { stand_ins: [("7".into(), 1.0)].into(), ..job(SIZED) }), []);
+    assert_eq!(check(&Task { stand_ins: [("7".into(), 1.0)].into(), ..task(SIZED) }), []);
 }
 
 #[test]
 fn given_overrides_apply_by_name_or_id() {
-    let given = |key: &str, value| Job { overrides: [(key.into(), value), ("other".into(), 1.0)].into(), ..job(SIZED) };
+    let given =
+        |key: &str, value| Task { overrides: [(key.into(), value), ("other".into(), 1.0)].into(), ..task(SIZED) };
     for key in ["n", "7"] {
         assert_eq!(check(&given(key, 2.0)), []);
         assert_eq!(check(&given(key, 1.0)).len(), 1);

@@ -1,0 +1,57 @@
+//! Asks whether naga takes a shader as its author wrote it, and puts the answer in the author's source.
+
+use shaderd_analysis::{Analysis, Diagnostic, Flags, Location, Related, Rule, Severity};
+use shaderd_syntax::TextRange;
+
+use crate::task::{Failure, Label, Task};
+use crate::{Linked, Module, Target, link};
+
+/// A diagnostic of [`Rule::Naga`].
+pub type Refusal = Diagnostic;
+
+pub struct Job {
+    pub(crate) task: Task,
+    pub(crate) linked: Linked,
+}
+
+impl Job {
+    /// Nothing if the shader has errors, or needs what only the host knows.
+    pub fn new(analysis: Analysis, targets: &[Target], written_for: Option<u32>) -> Option<Self> {
+        if analysis.links_of(analysis.source()).is_open
+            || analysis.diagnostics().iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        {
+            return None;
+        }
+        let (stand_ins, linked) = if analysis.is_plain() {
+            (analysis.unset_overrides(), link(analysis, &Flags::new()).ok()?)
+        } else {
+            let mut module = Module::likeliest(analysis).ok()?;
+            (module.analysis().unset_overrides(), module.linked)
+        };
+        let task = Task {
+            text: linked.code.text().into(),
+            targets: targets.into(),
+            overrides: analysis.options().overrides.clone(),
+            stand_ins: stand_ins.into_iter().collect(),
+            written_for,
+        };
+        Some(Self { task, linked })
+    }
+
+    pub(crate) fn refusal(&self, failure: Failure) -> Refusal {
+        let Self { linked, .. } = self;
+        let location = |label: &Label| linked.origin(TextRange::new(label.range.start.into(), label.range.end.into()));
+        let (main, others) = failure.labels.split_first().unzip();
+        let explained = |label: &&Label| !label.message.is_empty();
+        let mut message = failure.message;
+        if let Some(label) = main.filter(explained) {
+            message = format!("{message}\n{}", label.message);
+        }
+        let at = main.map_or(Location { source: linked.root, range: TextRange::default() }, location);
+        let mut refusal = Diagnostic::new(Rule::Naga, at, message);
+        let related = |label: &Label| Related { location: location(label), message: label.message.clone() };
+        refusal.related.extend(others.unwrap_or_default().iter().filter(explained).map(related));
+        linked.bring_home(&mut refusal);
+        refusal
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests that need no child process.
+
+mod fixture;
+mod link;
