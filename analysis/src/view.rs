@@ -44,6 +44,11 @@ impl<'db> Analysis<'db> {
         Self { db: storage, storage, source }
     }
 
+    /// Another source, which [`crate::Workspace::analyze`] must have brought up to date since the last change.
+    pub fn of(self, source: Source) -> Self {
+        Self { source, ..self }
+    }
+
     pub fn snapshot(self) -> Snapshot {
         Snapshot { storage: self.storage.clone(), source: self.source }
     }

@@ -23,6 +23,11 @@ pub fn references(analysis: Analysis, offset: TextSize, modules: &[Analysis]) ->
     Some(references.filter(|reference| seen.insert(reference.location)).collect())
 }
 
+/// Whether the name at `offset` is one that other sources could mention.
+pub fn is_shared(analysis: Analysis, offset: TextSize) -> bool {
+    occurrence_at(analysis, offset).is_some_and(|it| !matches!(it.symbol, Symbol::Local(..) | Symbol::Parameter(..)))
+}
+
 /// The mentions in this source.
 pub fn highlights(analysis: Analysis, offset: TextSize) -> Option<Vec<(TextRange, Access)>> {
     let references = references(analysis, offset, &[analysis])?.into_iter();

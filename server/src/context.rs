@@ -7,10 +7,9 @@ use rustc_hash::FxHashMap;
 use shaderd_analysis::{Analysis, Location, Source};
 use shaderd_compile::Refusal;
 use shaderd_ide::Documentation;
-use shaderd_project::{Config, Locator};
+use shaderd_project::{Config, Locator, is_dependency};
 use shaderd_syntax::{Edit, Encoding, Position, Text, TextRange, TextSize};
 
-use crate::documents::Document;
 use crate::editor::{Editor, uri_of};
 use crate::lsp::{self, Uri};
 use crate::server::State;
@@ -26,14 +25,14 @@ pub(crate) struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn new(state: &State, document: &Document) -> Self {
+    pub fn new(state: &State, source: Source, refusals: Option<Arc<[Refusal]>>) -> Self {
         Self {
             editor: state.editor.clone(),
-            config: state.project.config(document.source).clone(),
-            refusals: document.refusals.clone(),
+            config: state.project.config(source).clone(),
+            refusals,
             uris: state.uris.clone(),
             paths: state.project.paths().clone(),
-            has_sought_contexts: state.project.has_sought_contexts(document.source),
+            has_sought_contexts: state.project.has_sought_contexts(source),
         }
     }
 
@@ -69,9 +68,18 @@ impl Context<'_> {
         &self.uris[&self.analysis.source()]
     }
 
-    /// The modules that references, rename and the call hierarchy search.
-    pub fn modules(&self) -> &[Analysis<'_>] {
-        std::slice::from_ref(&self.analysis)
+    /// What a [search](crate::search) covers: the project's shaders and all that they import. No other request may ask.
+    pub fn modules(&self) -> Vec<Analysis<'_>> {
+        let unsaved = self.uris.keys().filter(|source| !self.paths.contains_key(source));
+        let mut sources: Vec<_> = self.paths.keys().chain(unsaved).collect();
+        sources.sort_by_key(|source| self.paths.get(source));
+        sources.into_iter().map(|&source| self.analysis.of(source)).collect()
+    }
+
+    /// The modules that are the user's to change.
+    pub fn own<'m>(&self, modules: &[Analysis<'m>]) -> Vec<Analysis<'m>> {
+        let is_own = |module: &Analysis| self.paths.get(&module.source()).is_none_or(|path| !is_dependency(path));
+        modules.iter().copied().filter(is_own).collect()
     }
 
     pub fn offset(&self, position: lsp::Position) -> TextSize {

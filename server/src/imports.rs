@@ -22,6 +22,8 @@ pub(crate) struct Linking {
     /// When the task began, if it is running.
     since: Option<Instant>,
     watcher: Option<AbortHandle>,
+    /// When a search last needed the whole project.
+    pub searched: Option<Instant>,
 }
 
 /// How long a request waits for a document's imports.
@@ -30,6 +32,8 @@ pub(crate) enum Wait {
     Briefly,
     /// For an answer that would be wrong without them.
     Fully,
+    /// Also for every other shader of the project.
+    Project,
 }
 
 impl Server {
@@ -77,9 +81,12 @@ impl Server {
     }
 
     pub async fn wait_for_imports(&self, uri: &Uri, wait: Wait) {
+        if let Wait::Project = wait {
+            return self.load_project().await;
+        }
         while let Some(since) = self.unlinked_since(uri) {
             match wait {
-                Wait::Fully => self.linked.notified().await,
+                Wait::Fully | Wait::Project => self.linked.notified().await,
                 Wait::Briefly if timeout_at(since + BRIEF, self.linked.notified()).await.is_err() => return,
                 Wait::Briefly => {}
             }

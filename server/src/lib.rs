@@ -11,6 +11,7 @@ mod editor;
 mod features;
 mod imports;
 mod schedule;
+mod search;
 mod server;
 mod settle;
 mod transport;

@@ -108,7 +108,10 @@ impl Server {
     fn snapshot(&self, uri: &Uri, revision: u64) -> Option<(Snapshot, Surroundings)> {
         let state = &mut *self.state();
         let document = state.documents.get(uri).filter(|document| document.revision == revision)?;
-        Some((state.project.workspace.analyze(document.source).snapshot(), Surroundings::new(state, document)))
+        Some((
+            state.project.workspace.analyze(document.source).snapshot(),
+            Surroundings::new(state, document.source, document.refusals.clone()),
+        ))
     }
 }
 
@@ -129,7 +132,7 @@ impl Scheduler {
     }
 
     /// Dropping the future, as `$/cancelRequest` does, stops the work.
-    async fn on_worker<T: Send + 'static>(
+    pub async fn on_worker<T: Send + 'static>(
         &self,
         token: CancellationToken,
         work: impl FnOnce() -> Outcome<T> + Send + 'static,

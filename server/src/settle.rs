@@ -49,7 +49,7 @@ impl Server {
         self.reconfigure(&mut self.state());
         self.watch_disk();
         self.update_importers(&mut self.state());
-        self.state().project.drop_unneeded();
+        self.state().tidy();
         while let Some(uri) = self.uncompiled() {
             self.compile(&uri).await;
         }

@@ -130,3 +130,33 @@ fn inactive_code_is_dimmed() {
     let found = client.pull(crate::client::URI);
     assert_eq!((codes(&found), &found[0]["tags"]), (vec!["inactive-code"], &json!([1])));
 }
+
+#[test]
+fn searches_cover_the_files_that_are_not_open_and_leave_dependencies_alone() {
+    let folder = Folder::new(&[
+        ("values.wgsl", "const N = 1;\n#include \"part.wgsl\""),
+        ("part.wgsl", "const PART = N;"),
+        ("deep/user.wgsl", "#include \"../values.wgsl\"\n#include \"pack/x.wgsl\"\nconst USER = N + PACKED;"),
+        ("stranger.wgsl", RIGHT),
+        ("gone.wgsl", "const GONE = 1;"),
+        ("node_modules/pack/x.wgsl", "const PACKED = 1;"),
+    ]);
+    let mut client = Client::spawn().initialize(json!({ "rootUri": folder.uri("") }));
+    let symbols = client.request("workspace/symbol", json!({ "query": "PA" }));
+    assert_eq!(symbols.as_array().unwrap().iter().map(|it| &it["name"]).collect::<Vec<_>>(), ["PART"]);
+    fs::remove_file(folder.path("gone.wgsl")).unwrap();
+    assert_eq!(client.request("workspace/symbol", json!({ "query": "GONE" })), json!([]));
+
+    let user = folder.uri("deep/user.wgsl");
+    client.open(&user, &fs::read_to_string(folder.path("deep/user.wgsl")).unwrap());
+    let at = |character: u32| {
+        let (position, context) = (json!({ "line": 2, "character": character }), json!({ "includeDeclaration": true }));
+        json!({ "textDocument": { "uri": user }, "position": position, "newName": "M", "context": context })
+    };
+    let edit = client.request("textDocument/rename", at(13));
+    let changed: Vec<_> = edit["changes"].as_object().unwrap().keys().cloned().collect();
+    assert_eq!(changed, ["deep/user.wgsl", "part.wgsl", "values.wgsl"].map(|name| folder.uri(name)));
+    assert_eq!(client.request("textDocument/references", at(17)).as_array().unwrap().len(), 2);
+    let id = client.ask("textDocument/rename", at(17));
+    assert_eq!(client.answer(id)["error"]["message"], "`PACKED` is declared in a file that rename cannot change.");
+}

@@ -143,15 +143,34 @@ impl Project {
 
     /// For a source whose diagnostics show that it [lacks names](crate::lacks_names): looks for what it is joined to.
     pub fn seek_contexts(&mut self, source: Source) {
-        if !mem::replace(&mut self.entry(source).lacks_names, true) {
+        if self.entries.get_mut(&source).is_some_and(|entry| !mem::replace(&mut entry.lacks_names, true)) {
             self.queue(source);
         }
     }
 
-    /// For a search: once there is no work left, [`Self::paths`] has every shader of the project.
+    /// For a search: once there is no work left, [`Self::sources`] has every shader of the project.
     pub fn load_all(&mut self) {
         self.look_again();
         self.work.must_list = true;
+    }
+
+    /// All that are loaded.
+    pub fn sources(&self) -> Vec<Source> {
+        self.entries.keys().copied().collect()
+    }
+
+    /// Makes a source ready to be read along with others, if it is still loaded.
+    pub fn prepare(&mut self, source: Source) {
+        if self.entries.contains_key(&source) {
+            self.workspace.analyze(source);
+        }
+    }
+
+    /// The sources that may be parts of a larger text, and whose contexts have not been sought. Modules never are.
+    pub fn possible_parts(&self) -> FxHashSet<Source> {
+        let imports =
+            |source| self.workspace.links(source).answers.values().any(|link| matches!(link, Link::Module(_)));
+        self.entries.keys().copied().filter(|&source| !self.has_sought_contexts(source) && !imports(source)).collect()
     }
 
     /// Lets [`Self::drop_unneeded`] take what only a search needed.

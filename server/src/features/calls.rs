@@ -6,6 +6,7 @@ use shaderd_ide::outline::Entry;
 use tower_lsp_server::jsonrpc::Result;
 
 use crate::context::Context;
+use crate::imports::Wait;
 use crate::lsp::{self, CallHierarchyIncomingCall, CallHierarchyItem, CallHierarchyOutgoingCall};
 use crate::server::Server;
 
@@ -18,13 +19,13 @@ impl Server {
         &self,
         lsp::CallHierarchyIncomingCallsParams { item: callee, .. }: lsp::CallHierarchyIncomingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        self.request(&callee.uri, move |cx| {
+        self.request_after(Wait::Project, &callee.uri, move |cx| {
             let convert = |Calls { function, sites }| {
                 let source = function.declared.name.source;
                 let sites = sites.into_iter().filter_map(|range| Some(cx.location(Location { source, range })?.range));
                 Some(CallHierarchyIncomingCall { from: item(cx, function)?, from_ranges: sites.collect() })
             };
-            let calls = incoming(cx.analysis, cx.offset(callee.selection_range.start), cx.modules())?;
+            let calls = incoming(cx.analysis, cx.offset(callee.selection_range.start), &cx.modules())?;
             Some(calls.into_iter().filter_map(convert).collect())
         })
         .await

@@ -10,8 +10,8 @@ use crate::server::Server;
 impl Server {
     pub(super) async fn find_references(&self, params: lsp::ReferenceParams) -> Result<Option<Vec<lsp::Location>>> {
         let with_declaration = params.context.include_declaration;
-        self.request_at(params.text_document_position_params, move |cx, offset| {
-            let found = references(cx.analysis, offset, cx.modules())?.into_iter();
+        self.search_at(params.text_document_position_params, move |cx, offset, modules| {
+            let found = references(cx.analysis, offset, modules)?.into_iter();
             let wanted = found.filter(|it| with_declaration || it.access != Access::Declaration);
             Some(wanted.filter_map(|it| cx.location(it.location)).collect())
         })

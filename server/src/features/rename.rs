@@ -26,8 +26,8 @@ impl Server {
 
     pub(super) async fn apply_rename(&self, params: lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>> {
         let new = params.new_name;
-        let edit = self.request_at(params.text_document_position_params, move |cx, offset| {
-            Some(rename(cx.analysis, offset, &new, cx.modules()).and_then(|places| {
+        let edit = self.search_at(params.text_document_position_params, move |cx, offset, modules| {
+            Some(rename(cx.analysis, offset, &new, &cx.own(modules)).and_then(|places| {
                 let mut changes = HashMap::<_, Vec<_>>::new();
                 for place in places {
                     let lsp::Location { uri, range } =

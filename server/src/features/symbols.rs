@@ -28,18 +28,14 @@ impl Server {
     }
 
     pub(super) async fn search_symbols(&self, params: lsp::WorkspaceSymbolParams) -> Result<Vec<SymbolInformation>> {
-        let uris: Vec<_> = self.state().documents.keys().cloned().collect();
-        let mut found = Vec::new();
-        for uri in uris {
-            let query = params.query.clone();
-            let hits = self.request(&uri, move |cx| {
-                let (hits, knows_all) = (search(cx.analysis, &query).into_iter(), knows_all(cx, "/workspace/symbol"));
-                let symbols =
-                    hits.filter_map(|it| Some((it.matched, flat(cx, &it.entry, it.container.as_deref(), knows_all)?)));
-                Some(symbols.collect::<Vec<_>>())
-            });
-            found.extend(hits.await?.into_iter().flatten());
-        }
+        let found = self.search(move |cx| {
+            let knows_all = knows_all(cx, "/workspace/symbol");
+            let hits = cx.own(&cx.modules()).into_iter().flat_map(|module| search(module, &params.query));
+            let symbols =
+                hits.filter_map(|it| Some((it.matched, flat(cx, &it.entry, it.container.as_deref(), knows_all)?)));
+            symbols.collect::<Vec<_>>()
+        });
+        let mut found = found.await.unwrap_or_default();
         found.sort_by_cached_key(|(matched, it)| {
             let (name, lsp::Location { uri, range }) = (&it.base_symbol_information.name, &it.location);
             (*matched, name.len(), name.clone(), uri.0.clone(), range.start)

@@ -1,0 +1,118 @@
+//! Requests that search the whole project, whose shaders are loaded for them and kept for a while.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use shaderd_analysis::Analysis;
+use shaderd_ide::references::is_shared;
+use shaderd_project::lacks_names;
+use shaderd_syntax::TextSize;
+use tokio::task::yield_now;
+use tokio::time::Instant;
+use tower_lsp_server::jsonrpc::Result;
+
+use crate::context::{Context, Surroundings};
+use crate::imports::Wait;
+use crate::lsp;
+use crate::server::{Server, State};
+
+/// One search tends to follow another.
+const KEPT: Duration = Duration::from_secs(120);
+
+impl Server {
+    /// [`Self::request_at`], for a handler that searches modules: those of the project, unless the name is a local one.
+    pub async fn search_at<T: Send + 'static>(
+        &self,
+        at: lsp::TextDocumentPositionParams,
+        handler: impl Fn(&Context, TextSize, &[Analysis]) -> Option<T> + Send + Sync + 'static,
+    ) -> Result<Option<T>> {
+        let (uri, handler) = (&at.text_document.uri, Arc::new(handler));
+        let of_local = handler.clone();
+        let local = self.request_at(at.clone(), move |cx, offset| {
+            (!is_shared(cx.analysis, offset)).then(|| of_local(cx, offset, &[cx.analysis]))
+        });
+        match local.await? {
+            None => {
+                self.request_after(Wait::Project, uri, move |cx| handler(cx, cx.offset(at.position), &cx.modules()))
+                    .await
+            }
+            Some(answer) => Ok(answer),
+        }
+    }
+
+    /// A search that is about no document. Nothing if the project has no shaders.
+    pub async fn search<T: Send + 'static>(
+        &self,
+        handler: impl Fn(&Context) -> T + Send + Sync + 'static,
+    ) -> Option<T> {
+        let handler = Arc::new(handler);
+        loop {
+            self.load_project().await;
+            if let Some(answer) = self.run_on_project(handler.clone()).await? {
+                return Some(answer);
+            }
+        }
+    }
+
+    /// Ends with every source linked, and ready to be read.
+    pub async fn load_project(&self) {
+        self.state().project.load_all();
+        loop {
+            self.state().linking.searched = Some(Instant::now());
+            while self.has_work() {
+                self.linked.notified().await;
+            }
+            self.state().tidy();
+            let sources = self.state().project.sources();
+            for source in sources {
+                // The first reading takes long enough to hold up other messages, and later ones do not.
+                yield_now().await;
+                self.state().project.prepare(source);
+            }
+            let seekers = self.state().project.possible_parts();
+            let lacking = self.run_on_project(Arc::new(move |cx: &Context| {
+                let modules = cx.modules().into_iter().filter(|module| seekers.contains(&module.source()));
+                modules.filter(|it| lacks_names(&it.diagnostics())).map(|it| it.source()).collect::<Vec<_>>()
+            }));
+            let Some(lacking) = lacking.await.unwrap_or(Some(Vec::new())) else { continue };
+            let project = &mut self.state().project;
+            lacking.into_iter().for_each(|source| project.seek_contexts(source));
+            if !project.has_work() {
+                return project.sources().into_iter().for_each(|source| project.prepare(source));
+            }
+        }
+    }
+
+    fn has_work(&self) -> bool {
+        let state = &mut *self.state();
+        self.link(state);
+        state.project.has_work()
+    }
+
+    /// The inner answer is nothing if a change has cancelled it.
+    async fn run_on_project<T: Send + 'static>(
+        &self,
+        handler: Arc<impl Fn(&Context) -> T + Send + Sync + 'static>,
+    ) -> Option<Option<T>> {
+        let (snapshot, surroundings) = {
+            let state = &mut *self.state();
+            let sources = state.project.sources();
+            sources.iter().for_each(|&source| state.project.prepare(source));
+            let &any = sources.first()?;
+            (state.project.workspace.analyze(any).snapshot(), Surroundings::new(state, any, None))
+        };
+        let token = snapshot.cancellation_token();
+        let work = move || snapshot.run(|analysis| handler(&surroundings.context(analysis)));
+        Some(self.scheduler.on_worker(token, work).await.0.ok())
+    }
+}
+
+impl State {
+    /// Unloads what neither a document nor a recent search needs.
+    pub fn tidy(&mut self) {
+        if self.linking.searched.take_if(|searched| searched.elapsed() > KEPT).is_some() {
+            self.project.release_all();
+        }
+        self.project.drop_unneeded();
+    }
+}
