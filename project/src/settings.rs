@@ -242,3 +242,6 @@ fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> 
     let suggestion = closest(name, known).map(|known| format!("; did you mean `{known}`?"));
     format!("is not a {kind}{}", suggestion.unwrap_or_default())
 }
+
+#[cfg(test)]
+mod schema;
