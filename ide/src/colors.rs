@@ -24,6 +24,7 @@ const COLOR_WORDS: &[&str] = &[
 const OTHER_WORDS: &[&str] = &[
     "to", "weight", "weights", "luma", "luminance", "coefficients", "coeffs", "matrix", "mat", "dir", "direction",
     "pos", "position", "normal", "offset", "uv", "xyz", "hsv", "hsl", "lab", "oklab", "yuv", "point", "noise", "mask",
+    "occlusion",
 ];
 
 /// Red, green, blue and alpha, each from 0 to 1.

@@ -96,9 +96,10 @@ impl Hinter<'_> {
         }
         let mut named = FxHashSet::default();
         for id in largest.into_iter().rev() {
-            // In a body, a bare name is explained once, and a table never.
+            // In a body, a bare name is explained once, and only if the whole value can be shown.
+            let fits = || used_value(&checked[id]).is_some_and(|it| it.len() + "= ".len() <= self.settings.max_length);
             if let (Some(_), ExprKind::Local(_) | ExprKind::Global(..)) = (self.unit.block, code[id].kind)
-                && (checked[id].ty.as_sized().is_none() || !named.insert(self.unit.text(id)))
+                && !(checked[id].ty.as_sized().is_some() && named.insert(self.unit.text(id)) && fits())
             {
                 continue;
             }
@@ -160,15 +161,13 @@ impl Hinter<'_> {
         for (index, &argument) in arguments.iter().enumerate() {
             let parameter = callee.parameter_name(index, unit.checked[call].overload)?;
             let is_news = match (callee, Symbol::of_expr(unit, name)?) {
-                // The parameters of builtins are well known, but for the order of `select` and the tail of a long list.
                 (Callee::Overloaded { .. }, Symbol::Predeclared(builtin)) => {
-                    (builtin.name == "select" && index < 2)
-                        || (builtin.name.starts_with("texture")
-                            && index >= 2
-                            && !matches!(parameter, "coords" | "value" | "s"))
+                    is_obscure(&builtin.name, index, parameter)
                 }
                 (Callee::Overloaded { .. }, _) => false,
-                _ => arguments.len() > 1 || !mentions(unit.text(name), parameter),
+                _ if arguments.len() == 1 && mentions(unit.text(name), parameter) => false,
+                // A name says little if it is the only one or very short, but a bare number says less.
+                _ => (arguments.len() > 1 && parameter.len() > 2) || unit.checked[argument].value.is_some(),
             };
             let offset = unit.range(argument).start();
             let is_written = !matches!(unit.code[argument].kind, ExprKind::Missing(_)) && !parameter.is_empty();
@@ -177,6 +176,14 @@ impl Hinter<'_> {
             }
         }
         Some(())
+    }
+}
+
+/// The parameters of builtins are well known, but for the order of `select` and what follows a texture's coordinates.
+fn is_obscure(builtin: &str, index: usize, parameter: &str) -> bool {
+    match builtin {
+        "select" => index < 2,
+        _ => builtin.starts_with("texture") && index >= 2 && !matches!(parameter, "s" | "coords" | "value"),
     }
 }
 

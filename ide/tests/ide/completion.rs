@@ -56,6 +56,7 @@ fn names_in_scope() {
 #[test]
 fn the_prefix_filters() {
     exactly("const light_dir = 1; const daylight = 2; const SUN_LIGHT = 3; const x = light$0s;", "light_dir SUN_LIGHT");
+    exactly("const last_light = 1; const lying_hat = 2; const x = ligh$0", "last_light");
     offers("fn f() { _ = tsl$0", "textureSampleLevel !textureLoad");
 }
 

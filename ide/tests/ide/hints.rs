@@ -44,6 +44,7 @@ fn no_value_that_is_written_out() {
 #[test]
 fn a_name_in_a_body_is_explained_once_and_a_table_never() {
     check(VALUES, "const N = 2u; const T = array(1, 2); fn f(x: u32) { _ = x * N‹= 2u›; _ = T[x * N]; }");
+    check(VALUES, "const LONG = vec4u(1234567890); fn f(x: u32) { _ = x * LONG; }");
 }
 
 #[test]
@@ -93,6 +94,7 @@ fn parameter_names_that_the_arguments_do_not_say() {
         &format!("{shade} fn f(r: Ray, n: f32) {{ shade(‹normal:›n, -r.dir); _ = Ray(r.origin, ‹dir:›1); }}"),
     );
     check(PARAMETERS, "fn f(x: f32) { _ = select(‹if_false:›max(x, 0), ‹if_true:›vec2f(x, 1).y, x > 0); }");
+    check(PARAMETERS, "fn g(a: f32, b: f32) {} fn h(value: f32) {} fn f(x: f32) { g(x, ‹b:›1); h(x); h(‹value:›1); }");
     check(PARAMETERS, "var t: texture_2d<f32>; fn f() { _ = textureLoad(t, vec2(0), ‹level:›0); }");
 }
 
