@@ -37,11 +37,11 @@ pub struct Check {
     settings: SettingsArguments,
 }
 
-struct Shader {
+pub struct Shader {
     /// As the user wrote it, or below a folder that they wrote.
-    path: PathBuf,
+    pub path: PathBuf,
     full: PathBuf,
-    config: Config,
+    pub config: Config,
 }
 
 impl Check {
@@ -80,7 +80,7 @@ impl Check {
 }
 
 /// Each shader once, in the order given. One that the user names is checked even if it is excluded.
-fn gather(paths: &[PathBuf], finder: &mut Finder) -> (Vec<Shader>, Vec<String>) {
+pub fn gather(paths: &[PathBuf], finder: &mut Finder) -> (Vec<Shader>, Vec<String>) {
     let (mut found, mut failures, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     let mut resolver = Resolver::default();
     let mut add = |path: &Path, named: bool| {

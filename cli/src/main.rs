@@ -5,6 +5,7 @@ mod check;
 mod compile;
 mod eval;
 mod explain;
+mod fmt;
 mod report;
 mod shader;
 
@@ -41,6 +42,8 @@ enum Command {
     Compile(compile::Compile),
     /// Explain a rule, or list them all
     Explain(explain::Explain),
+    /// Format shaders
+    Fmt(fmt::Fmt),
     #[command(name = shaderd_compile::WORKER_COMMAND, hide = true)]
     NagaWorker,
 }
@@ -80,6 +83,7 @@ fn run(command: Command) -> io::Result<Status> {
         Command::Eval(eval) => eval.run(),
         Command::Compile(compile) => compile.run(),
         Command::Explain(explain) => explain.run(),
+        Command::Fmt(fmt) => fmt.run(),
         Command::NagaWorker => shaderd_compile::work().map(|()| Status::Fine),
     }
 }
@@ -97,7 +101,16 @@ fn print(text: &str) -> io::Result<()> {
         anstream::ColorChoice::Never => stdout.write_all(anstream::adapter::strip_str(text).to_string().as_bytes()),
         _ => anstream::AutoStream::auto(stdout).write_all(text.as_bytes()),
     };
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    written.or_else(unless_reader_left)
+}
+
+/// Writes the user's own text, byte for byte.
+fn print_verbatim(text: &str) -> io::Result<()> {
+    io::stdout().write_all(text.as_bytes()).or_else(unless_reader_left)
+}
+
+fn unless_reader_left(error: io::Error) -> io::Result<()> {
+    if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
 }
 
 /// Writes what is not a result.

@@ -1,5 +1,6 @@
 //! Diagnostics as text, in each format.
 
+pub mod diff;
 mod github;
 mod human;
 mod json;
@@ -123,11 +124,6 @@ impl Report {
     }
 
     pub fn summary(&self, files: usize) -> String {
-        let count = |count: usize, noun: &str| match count {
-            0 => format!("no {noun}s"),
-            1 => format!("1 {noun}"),
-            _ => format!("{count} {noun}s"),
-        };
         match files {
             0 => "Found no shaders.\n".into(),
             _ => format!(
@@ -141,6 +137,14 @@ impl Report {
 
     pub fn finish(self) -> String {
         if self.format == Format::Json { json::array(&self.text) } else { self.text }
+    }
+}
+
+pub fn count(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use shaderd_analysis::Options;
 use shaderd_compile::Target;
 use shaderd_ide::hints::Hints;
+use shaderd_syntax::format::{self, Indent};
 
 use crate::manifest::Manifest;
 use crate::preludes::Preludes;
@@ -22,6 +23,8 @@ pub struct Config {
     pub hints: Hints,
     /// Whether an `exclude` pattern matches the shader.
     pub excluded: bool,
+    indent: Option<Indent>,
+    line_width: u32,
     pub(crate) include_paths: Vec<PathBuf>,
     pub(crate) preludes: Preludes,
     /// Whether WESL goes through the JavaScript linker.
@@ -57,10 +60,17 @@ impl Config {
                 max_length: last(layers, |layer| layer.max_hint_length).unwrap_or(40),
             },
             excluded,
+            indent: last(layers, |layer| layer.indent),
+            line_width: last(layers, |layer| layer.line_width).unwrap_or(format::Options::default().line_width),
             include_paths: include_paths.unwrap_or_default(),
             preludes: preludes.unwrap_or_default(),
             links_in_javascript: manifest.is_javascript,
         }
+    }
+
+    /// `indent` applies unless the settings give one.
+    pub fn format_options(&self, indent: Indent) -> format::Options {
+        format::Options { indent: self.indent.unwrap_or(indent), line_width: self.line_width }
     }
 }
 

@@ -30,7 +30,15 @@ pub enum Contents {
 }
 
 pub fn read(path: &Path) -> Result<Contents, Unreadable> {
-    let bytes = read_past_limit(path).map_err(|cause| Unreadable { path: path.to_owned(), cause })?;
+    let contents = File::open(path).and_then(|file| read_from(&file, file.metadata()?.len()));
+    contents.map_err(|cause| Unreadable { path: path.to_owned(), cause })
+}
+
+/// Stops one byte past the limit, since a pipe or a device may never end.
+pub fn read_from(reader: impl Read, expected_length: u64) -> io::Result<Contents> {
+    let limit = MAX_SOURCE_BYTES as u64 + 1;
+    let mut bytes = Vec::with_capacity(expected_length.min(limit) as usize);
+    reader.take(limit).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_SOURCE_BYTES {
         let message = format!("this file is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
         return Ok(Contents::Refused(Text::default(), Problem::new(Rule::Limit, TextRange::default(), message)));
@@ -43,14 +51,6 @@ pub fn read(path: &Path) -> Result<Contents, Unreadable> {
         let text = Text::new(String::from_utf8_lossy(error.as_bytes()).into_owned());
         Contents::Refused(text, Problem::new(Rule::Encoding, range, message))
     }))
-}
-
-/// Stops one byte past the limit, since a pipe or a device may never end.
-fn read_past_limit(path: &Path) -> io::Result<Vec<u8>> {
-    let (file, limit) = (File::open(path)?, MAX_SOURCE_BYTES as u64 + 1);
-    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize);
-    file.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The shaders under a folder, in order of their names.

@@ -19,7 +19,7 @@ mod settings_file;
 pub use config::Config;
 pub use diagnostics::{diagnostics, lacks_names, naga_job};
 pub use disk::real_path;
-pub use files::{Contents, Unreadable, read, shaders};
+pub use files::{Contents, Unreadable, read, read_from, shaders};
 pub use finder::Finder;
 pub use locator::Locator;
 pub use project::{Answers, Batch, Configured, Job, Loader, Project};

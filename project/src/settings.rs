@@ -8,6 +8,7 @@ use serde_json::Value;
 use shaderd_analysis::{Flags, Name, Profile, Rule, Severity};
 use shaderd_compile::Target;
 use shaderd_syntax::FlagValue;
+use shaderd_syntax::format::Indent;
 use shaderd_syntax::words::closest;
 
 use crate::files::is_shader;
@@ -24,8 +25,10 @@ const KEYS: &[&str] = &[
     "preludes",
     "exclude",
     "rules",
+    "format",
     "hints",
 ];
+const FORMAT_KEYS: &[&str] = &["indent", "line-width"];
 const HINT_KEYS: &[&str] = &["values", "types", "parameters", "max-length"];
 const LEVELS: &[(&str, Option<Severity>)] = &[
     ("error", Some(Severity::Error)),
@@ -47,6 +50,8 @@ pub struct Settings {
     /// Matches paths relative to the folder that the settings belong to.
     pub exclude: Option<Gitignore>,
     pub rules: BTreeMap<Rule, Option<Severity>>,
+    pub indent: Option<Indent>,
+    pub line_width: Option<u32>,
     pub value_hints: Option<bool>,
     pub type_hints: Option<bool>,
     pub parameter_hints: Option<bool>,
@@ -84,6 +89,7 @@ impl Settings {
             let set_entry = match key.as_str() {
                 "overrides" => Self::set_override,
                 "rules" => Self::set_rule,
+                "format" => Self::set_format,
                 "hints" => Self::set_hint,
                 _ => {
                     note(None, settings.set(key, value));
@@ -151,6 +157,20 @@ impl Settings {
         let rule =
             Rule::from_code(code).ok_or_else(|| unknown("rule", code, Rule::ALL.iter().map(|rule| rule.code())))?;
         self.rules.insert(rule, one_of(value.as_str(), LEVELS)?);
+        Ok(())
+    }
+
+    fn set_format(&mut self, key: &str, value: &Value) -> Outcome {
+        let between = |least, most| {
+            let number = value.as_u64().filter(|number| (least..=most).contains(number));
+            number.ok_or_else(|| format!("must be a whole number from {least} to {most}"))
+        };
+        let spaces = || between(1, Indent::MOST_SPACES.into()).map_err(|reason| reason + ", or \"tab\"");
+        match key {
+            "indent" => self.indent = Some(if value == "tab" { Indent::Tab } else { Indent::Spaces(spaces()? as u8) }),
+            "line-width" => self.line_width = Some(between(20, 1000)? as u32),
+            _ => return Err(unknown("setting", key, FORMAT_KEYS.iter().copied())),
+        }
         Ok(())
     }
 

@@ -103,6 +103,12 @@ mod tests {
             ("rules.nagaa = 'off'", "nagaa", "`rules.nagaa` is not a rule; did you mean `naga`?"),
             ("[rules]\nnaga = false", "naga", "`rules.naga` takes only \"error\", "),
             ("overrides = { x = nan }", "x", "`overrides.x` must be a finite number"),
+            ("format.indent = 0", "indent", "`format.indent` must be a whole number from 1 to 16, or \"tab\""),
+            (
+                "format.line_width = 80",
+                "line_width",
+                "`format.line_width` is not a setting; did you mean `line-width`?",
+            ),
             ("hints.max-length = 0", "max-length", "`hints.max-length` must be a whole number above 0"),
         ];
         for (line, key, message) in cases {

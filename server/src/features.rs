@@ -9,6 +9,7 @@ mod colors;
 mod completion;
 mod definition;
 pub(crate) mod diagnostics;
+mod formatting;
 mod hints;
 mod hover;
 mod ranges;
@@ -30,6 +31,8 @@ pub(crate) fn capabilities(editor: &Editor) -> ServerCapabilities {
         completion_provider: completion::capability(),
         definition_provider: Some(true.into()),
         diagnostic_provider: diagnostics::capability(editor),
+        document_formatting_provider: formatting::capability(editor, formatting::DOCUMENT),
+        document_range_formatting_provider: formatting::capability(editor, formatting::RANGE),
         document_highlight_provider: Some(true.into()),
         document_symbol_provider: Some(true.into()),
         folding_range_provider: Some(true.into()),
@@ -60,6 +63,8 @@ pub(crate) fn route(routes: Routes) -> Routes {
         .custom_method("textDocument/documentHighlight", Server::highlight)
         .custom_method("textDocument/documentSymbol", Server::outline)
         .custom_method("textDocument/foldingRange", Server::folds)
+        .custom_method(formatting::DOCUMENT, Server::format)
+        .custom_method(formatting::RANGE, Server::format_range)
         .custom_method("textDocument/hover", Server::describe)
         .custom_method("textDocument/inlayHint", Server::hints)
         .custom_method("textDocument/prepareCallHierarchy", Server::function)

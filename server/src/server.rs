@@ -165,6 +165,7 @@ impl LanguageServer for Server {
 
     async fn initialized(&self, _: lsp::InitializedParams) {
         self.follow_configuration();
+        self.register_formatting();
     }
 
     async fn shutdown(&self) -> Result<()> {

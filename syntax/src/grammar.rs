@@ -8,6 +8,7 @@ mod habits;
 mod statements;
 
 pub(crate) use declarations::declaration;
+pub(crate) use expressions::precedence;
 
 use crate::SyntaxKind::{self, *};
 use crate::parser::Parser;

@@ -11,6 +11,7 @@ mod cache;
 mod condition;
 mod cursor;
 mod error;
+pub mod format;
 mod grammar;
 mod kind;
 mod lexer;

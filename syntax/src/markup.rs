@@ -6,7 +6,7 @@ mod wesl;
 
 pub use imports::Import;
 pub use preprocessor::declared_module;
-pub(crate) use preprocessor::{Keyword, lex_hash};
+pub(crate) use preprocessor::{Keyword, directive_kind, lex_hash};
 use rowan::TextRange;
 
 use crate::lexer::words;

@@ -7,11 +7,13 @@ mod configuration;
 mod diagnostics;
 mod features;
 mod folder;
+mod format;
 mod imports;
 mod lifecycle;
 mod naga;
 mod navigation;
 mod projects;
+mod spellings;
 mod synchronization;
 
 /// Valid, with nothing to warn about.

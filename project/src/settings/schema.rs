@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 use shaderd_analysis::Rule;
 use shaderd_compile::Target;
 
-use super::{HINT_KEYS, KEYS, LEVELS, PROFILES, Settings};
+use super::{FORMAT_KEYS, HINT_KEYS, KEYS, LEVELS, PROFILES, Settings};
 use crate::Config;
 use crate::manifest::Manifest;
 
 const SCHEMA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../editors/vscode/shaderd.schema.json");
 const MANUAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/settings.md");
-const TABLES: &[(&str, &[&str])] = &[("hints", HINT_KEYS)];
+const TABLES: &[(&str, &[&str])] = &[("format", FORMAT_KEYS), ("hints", HINT_KEYS)];
 
 fn schema() -> Value {
     serde_json::from_str(&read_to_string(SCHEMA).unwrap()).unwrap()

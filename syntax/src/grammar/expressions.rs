@@ -11,7 +11,7 @@ fn is_prefix_operator(kind: SyntaxKind) -> bool {
 }
 
 /// C's precedence, which agrees with WGSL's wherever WGSL lets operators be mixed.
-fn precedence(operator: SyntaxKind) -> Option<u8> {
+pub(crate) fn precedence(operator: SyntaxKind) -> Option<u8> {
     Some(match operator {
         PipePipe => 1,
         AmpAmp => 2,

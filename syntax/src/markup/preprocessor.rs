@@ -82,9 +82,15 @@ pub(super) fn directive(token: Token) -> Directive {
             }
         }
         "import" | "include" => include(rest.trim()),
-        _ => other(word, without_comment(rest)),
+        _ => directive_kind(text),
     };
     Directive { range, kind }
+}
+
+/// What a directive says. An import or an include is `Other`.
+pub fn directive_kind(text: &str) -> DirectiveKind {
+    let (word, rest) = split(text);
+    other(word, without_comment(rest))
 }
 
 fn without_comment(text: &str) -> &str {

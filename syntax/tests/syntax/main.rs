@@ -1,3 +1,5 @@
 mod errors;
+mod format;
+mod format_properties;
 mod grammar;
 mod properties;
