@@ -30,6 +30,16 @@ impl Language {
         Self::ALL.iter().find(|(_, extensions)| extensions.contains(&extension)).map(|&(language, _)| language)
     }
 
+    /// From the name that editors know it by.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "javascript" | "javascriptreact" | "typescript" | "typescriptreact" => Some(Self::JavaScript),
+            "html" | "vue" | "svelte" => Some(Self::Html),
+            "rust" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+
     /// A quick test that every file with a shader passes, and few others.
     pub fn may_hold_shaders(self, text: &str) -> bool {
         let is_marker = |(at, _): (usize, &str)| !text[..at].ends_with('.') || text[at + 4..].starts_with('`');
@@ -44,6 +54,8 @@ pub struct HostFile {
     pub text: String,
     pub language: Language,
     pub(crate) tokens: Vec<Token>,
+    /// The tokens that open strings.
+    pub(crate) quotes: Vec<usize>,
     marks: Vec<usize>,
     bindings: OnceLock<Bindings>,
 }
@@ -53,7 +65,8 @@ impl HostFile {
     pub fn new(path: PathBuf, text: String, language: Language) -> Self {
         let scanned = scan(&text, language);
         let (tokens, marks) = (scanned.tokens, scanned.marks);
-        Self { path, text, language, tokens, marks, bindings: OnceLock::new() }
+        let quotes = (0..tokens.len()).filter(|&token| tokens[token].kind == Kind::Quote).collect();
+        Self { path, text, language, tokens, quotes, marks, bindings: OnceLock::new() }
     }
 
     /// The text between the quotes of every string, as it is written.
@@ -62,7 +75,12 @@ impl HostFile {
     }
 
     pub(crate) fn quotes(&self) -> impl Iterator<Item = usize> {
-        (0..self.tokens.len()).filter(|&token| self.kind(token) == Kind::Quote)
+        self.quotes.iter().copied()
+    }
+
+    /// How many strings open before this one.
+    pub(crate) fn number(&self, quote: usize) -> usize {
+        self.quotes.partition_point(|&other| other < quote)
     }
 
     pub(crate) fn bindings(&self) -> &Bindings {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use value::{Piece, Run, Value};
 
 use crate::shaders::Cooked;
-use crate::{HostFile, Join, Language};
+use crate::{HostFile, Language};
 
 /// How deep one value may lead into others.
 const MAX_DEPTH: usize = 48;
@@ -48,16 +48,14 @@ pub struct Reader<'a> {
     variables: FxHashMap<Site, Value>,
     /// None while it is being made.
     pub(crate) cooked: FxHashMap<Site, Option<Rc<Cooked>>>,
-    /// By the start of their file.
-    pub(crate) joins: FxHashMap<Site, Vec<Join>>,
     depth: usize,
     fuel: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(outside: &'a dyn Files) -> Self {
-        let (indices, variables, cooked, joins) = Default::default();
-        Self { outside, files: Vec::new(), indices, variables, cooked, joins, depth: 0, fuel: SPARE_FUEL }
+        let (indices, variables, cooked) = Default::default();
+        Self { outside, files: Vec::new(), indices, variables, cooked, depth: 0, fuel: SPARE_FUEL }
     }
 
     pub(crate) fn file(&self, site: Site) -> Arc<HostFile> {

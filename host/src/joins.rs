@@ -1,5 +1,6 @@
 //! What a host joins a shader with before it compiles it.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use crate::flow::{Piece, Run, Site, Value};
@@ -10,6 +11,7 @@ use crate::{HOLE, HostFile, Member, Reader};
 
 /// How many imports away from a shader's loader it is still followed.
 const IMPORT_STEPS: usize = 2;
+const MAX_FILES: usize = 128;
 const MAX_MEMBERS: usize = 256;
 
 /// One text that the host builds.
@@ -32,37 +34,17 @@ pub struct Join {
 }
 
 impl Reader<'_> {
-    /// The texts that these files, and those that they import, build around a shader. If any is sure to be compiled,
-    /// only those. One that is part of another is left out.
-    pub fn joins(&mut self, hosts: &[PathBuf], shader: &Member) -> Vec<Join> {
-        let mut files: Vec<_> = hosts.iter().filter_map(|host| self.open(host)).collect();
+    /// The texts that a file builds, and those that the files it imports build.
+    pub fn joins(&mut self, host: &Path) -> Vec<Join> {
+        let mut files = Vec::from_iter(self.open(host));
         for _ in 0..IMPORT_STEPS {
             for import in files.clone().into_iter().flat_map(|file| self.imports(file)) {
-                if !files.contains(&import) {
+                if files.len() < MAX_FILES && !files.contains(&import) {
                     files.push(import);
                 }
             }
         }
-        let mut joins = Vec::new();
-        for file in files {
-            if !self.joins.contains_key(&file) {
-                let of_file = self.joins_of(file);
-                self.joins.insert(file, of_file);
-            }
-            let holds = |join: &&Join| join.members.contains(shader) || join.scraps.contains(shader);
-            joins.extend(self.joins[&file].iter().filter(holds).take(MAX_MEMBERS).cloned());
-        }
-        if joins.iter().any(|join| join.is_compiled) {
-            joins.retain(|join| join.is_compiled);
-        }
-        joins.sort_by_key(|join| std::cmp::Reverse((join.members.len(), join.placeholders.len(), join.is_open)));
-        let mut kept: Vec<Join> = Vec::new();
-        for join in joins {
-            if !kept.iter().any(|other| other.includes(&join)) {
-                kept.push(join);
-            }
-        }
-        kept
+        files.into_iter().flat_map(|file| self.joins_of(file)).collect()
     }
 
     /// The shader files that a host names.
@@ -141,6 +123,23 @@ impl Reader<'_> {
 }
 
 impl Join {
+    /// Those that hold a shader. If any is sure to be compiled, only those. One that is part of another is left out.
+    pub fn around<'a>(shader: &Member, joins: impl IntoIterator<Item = &'a Self>) -> Vec<&'a Self> {
+        let holds = |join: &&Self| join.members.contains(shader) || join.scraps.contains(shader);
+        let mut joins: Vec<_> = joins.into_iter().filter(holds).take(MAX_MEMBERS).collect();
+        if joins.iter().any(|join| join.is_compiled) {
+            joins.retain(|join| join.is_compiled);
+        }
+        joins.sort_by_key(|join| Reverse((join.members.len(), join.placeholders.len(), join.is_open)));
+        let mut kept: Vec<&Self> = Vec::new();
+        for join in joins {
+            if !kept.iter().any(|other| other.includes(join)) {
+                kept.push(join);
+            }
+        }
+        kept
+    }
+
     fn includes(&self, other: &Self) -> bool {
         fn all<T: PartialEq>(some: &[T], all: &[T]) -> bool {
             some.iter().all(|item| all.contains(item))

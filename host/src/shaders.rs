@@ -16,12 +16,14 @@ use crate::wgsl::{self, Shape, declaration_holes, declared_names, has_entry_poin
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Member {
     File(PathBuf),
-    /// The host file, and the start of the [`Shader::range`].
+    /// The host file, and the [`Shader::number`].
     String(PathBuf, usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shader {
+    /// Its place among all the strings of its file, which typing in one does not change.
+    pub number: usize,
     /// Between the quotes.
     pub range: Range<usize>,
     /// As long as the range, with each byte where the host has what it stands for.
@@ -87,11 +89,9 @@ impl Reader<'_> {
     }
 
     /// The string of a [`Member::String`], whether or not its own file shows that it is a shader.
-    pub fn shader(&mut self, host: &Path, offset: usize) -> Option<Shader> {
+    pub fn shader(&mut self, host: &Path, number: usize) -> Option<Shader> {
         let start = self.open(host)?;
-        let file = self.file(start);
-        let first = file.tokens.partition_point(|token| token.range().end < offset);
-        let site = start.to((first..first + 3).find(|&token| file.kind(token) == Kind::Quote)?);
+        let site = start.to(*self.files[start.file].quotes.get(number)?);
         self.cook(site).map(|cooked| self.present(site, &cooked))
     }
 
@@ -105,7 +105,14 @@ impl Reader<'_> {
             _ => &['"', '\'', '\\', '\n', '\r'],
         };
         let preludes = cooked.preludes.iter().filter_map(|piece| self.member(piece)).collect();
-        Shader { range: file.contents(site.token), text: cooked.text.clone(), shape: cooked.shape, preludes, special }
+        Shader {
+            number: file.number(site.token),
+            range: file.contents(site.token),
+            text: cooked.text.clone(),
+            shape: cooked.shape,
+            preludes,
+            special,
+        }
     }
 
     pub(crate) fn member(&self, piece: &Piece) -> Option<Member> {
@@ -113,7 +120,7 @@ impl Reader<'_> {
             Piece::File(path) => Some(Member::File(path.to_path_buf())),
             Piece::String(site) => {
                 let file = &self.files[site.file];
-                Some(Member::String(file.path.clone(), file.contents(site.token).start))
+                Some(Member::String(file.path.clone(), file.number(site.token)))
             }
             _ => None,
         }

@@ -15,8 +15,11 @@ fn check(hosts: &[(&str, &str)], expected: &[&str]) {
         parts.extend(join.is_open.then(|| "…".into()).into_iter().chain((!join.is_compiled).then(|| "?".into())));
         parts.join(" ")
     };
-    let joins = Reader::new(&folder).joins(&folder.hosts()[..1], &Member::File("a.wgsl".into()));
-    assert_eq!(joins.iter().map(show).collect::<Vec<_>>(), expected);
+    let joins = Reader::new(&folder).joins(hosts[0].0.as_ref());
+    assert_eq!(
+        Join::around(&Member::File("a.wgsl".into()), &joins).into_iter().map(show).collect::<Vec<_>>(),
+        expected
+    );
 }
 
 #[track_caller]

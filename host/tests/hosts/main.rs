@@ -5,7 +5,7 @@ mod joins;
 mod robustness;
 mod strings;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use shaderd_host::{Files, HOLE, HostFile, Language, Member, Reader, Shader};
@@ -16,10 +16,6 @@ struct Folder<'a>(&'a [(&'a str, &'a str)]);
 impl Folder<'_> {
     fn text(&self, path: &Path) -> Option<&str> {
         self.0.iter().find(|(name, _)| Path::new(name) == path).map(|&(_, text)| text)
-    }
-
-    fn hosts(&self) -> Vec<PathBuf> {
-        self.0.iter().map(|(name, _)| PathBuf::from(name)).filter(|path| Language::of(path).is_some()).collect()
     }
 
     /// Those of the first file.
@@ -35,7 +31,7 @@ impl Folder<'_> {
     fn show(&self, member: &Member) -> String {
         match member {
             Member::File(path) => path.display().to_string(),
-            Member::String(path, offset) => plain(&Reader::new(self).shader(path, *offset).unwrap().text),
+            Member::String(path, number) => plain(&Reader::new(self).shader(path, *number).unwrap().text),
         }
     }
 }

@@ -1,4 +1,4 @@
-use shaderd_host::{Dialect, Member, Reader};
+use shaderd_host::{Dialect, Reader};
 
 use crate::Folder;
 
@@ -9,7 +9,7 @@ fn read_all(text: &str) {
         for shader in folder.shaders() {
             Dialect::of(&shader.text);
         }
-        Reader::new(&folder).joins(&folder.hosts(), &Member::File("a.wgsl".into()));
+        Reader::new(&folder).joins(name.as_ref());
     }
 }
 
