@@ -11,8 +11,11 @@ use std::thread;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use shaderd_analysis::Rule;
 use shaderd_compile::{Compiler, Target};
-use shaderd_project::{Batch, Config, Contents, Finder, Loader, diagnostics, naga_job, read, real_path, shaders};
+use shaderd_project::{
+    Batch, Config, Contents, Finder, Language, Loader, diagnostics, naga_job, read, real_path, shaders,
+};
 
 use crate::arguments::{Resolver, SettingsArguments, shortened};
 use crate::report::{File, Format, Report};
@@ -20,7 +23,7 @@ use crate::{Status, fail, large_stack, print, tell};
 
 #[derive(Args)]
 pub struct Check {
-    /// Files, and folders to search for .wgsl and .wesl files
+    /// Files, and folders to search for shaders and for the programs that hold them
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// How to print what is found
@@ -41,8 +44,12 @@ pub struct Shader {
     /// As the user wrote it, or below a folder that they wrote.
     pub path: PathBuf,
     full: PathBuf,
+    is_named: bool,
     pub config: Config,
 }
+
+/// No report for a host file that turns out to hold no shader.
+type Outcome = Result<Option<Report>, String>;
 
 impl Check {
     pub fn run(self) -> io::Result<Status> {
@@ -52,7 +59,7 @@ impl Check {
         }
         let settings = Arc::new(settings);
         let mut finder = Finder::new(settings.clone(), Vec::new());
-        let (shaders, mut failures) = gather(&self.paths, &mut finder);
+        let (shaders, mut failures) = gather(&self.paths, &mut finder, |path| Language::of(path).is_some());
         let (mut report, mut checked) = (Report::new(self.format), 0);
         for file in finder.settings_files() {
             report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
@@ -61,7 +68,8 @@ impl Check {
         let batch = Batch::new(settings, roots.collect(), shaders.iter().map(|shader| &*shader.full));
         for outcome in check_all(&batch, &shaders, self.format)? {
             match outcome {
-                Ok(of_shader) => {
+                Ok(None) => {}
+                Ok(Some(of_shader)) => {
                     report.append(of_shader);
                     checked += 1;
                 }
@@ -80,19 +88,24 @@ impl Check {
 }
 
 /// Each shader once, in the order given. One that the user names is checked even if it is excluded.
-pub fn gather(paths: &[PathBuf], finder: &mut Finder) -> (Vec<Shader>, Vec<String>) {
+pub fn gather(paths: &[PathBuf], finder: &mut Finder, also: fn(&Path) -> bool) -> (Vec<Shader>, Vec<String>) {
     let (mut found, mut failures, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     let mut resolver = Resolver::default();
     let mut add = |path: &Path, named: bool| {
         let full = resolver.resolve(path);
         let config = finder.config(Some(&full));
         if (named || !config.excluded) && seen.insert(full.clone()) {
-            found.push(Shader { path: path.strip_prefix(".").unwrap_or(path).to_owned(), full, config });
+            found.push(Shader {
+                path: path.strip_prefix(".").unwrap_or(path).to_owned(),
+                full,
+                is_named: named,
+                config,
+            });
         }
     };
     for path in paths {
         if path.is_dir() {
-            for file in shaders(path) {
+            for file in shaders(path, also) {
                 match file {
                     Ok(file) => add(&file, false),
                     Err(unreadable) => failures.push(unreadable.to_string()),
@@ -106,7 +119,7 @@ pub fn gather(paths: &[PathBuf], finder: &mut Finder) -> (Vec<Shader>, Vec<Strin
 }
 
 /// In parallel, with the outcomes in the order of the shaders.
-fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> io::Result<Vec<Result<Report, String>>> {
+fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> io::Result<Vec<Outcome>> {
     let next = AtomicUsize::new(0);
     let work = || {
         let (mut compiler, mut outcomes) = (Compiler::default(), Vec::new());
@@ -131,26 +144,37 @@ fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> io::Result<Ve
     Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
 }
 
-fn check(
-    Shader { path, full, config }: &Shader,
-    format: Format,
-    loader: &mut Loader,
-    compiler: &mut Compiler,
-) -> Result<Report, String> {
+fn check(shader: &Shader, format: Format, loader: &mut Loader, compiler: &mut Compiler) -> Outcome {
+    let Shader { path, full, is_named, config } = shader;
     let mut report = Report::new(format);
-    match read(path).map_err(|unreadable| unreadable.to_string())? {
-        Contents::Refused(text, problem) => report.add_problems(&File::new(path, &text), &[problem]),
-        Contents::Text(text) => {
-            let source = loader.load(full, text, config.clone());
-            let analysis = loader.project.workspace.analyze(source);
-            let refusals = naga_job(analysis, config).map(|job| compiler.check(&job)).transpose();
-            let refusals = refusals.map_err(|cause| format!("cannot start naga for `{}`: {cause}", path.display()))?;
-            let mut found = diagnostics(analysis, config, &refusals.unwrap_or_default());
-            if loader.supply_names(source, &found) {
-                found = diagnostics(loader.project.workspace.analyze(source), config, &[]);
-            }
-            report.add_diagnostics(&loader.project, &[(source, path)], &found);
+    let sources = match (read(path), Language::of(path)) {
+        (Ok(Contents::Text(text)), None) => vec![loader.load(full, text, config.clone())],
+        (Ok(Contents::Text(text)), Some(language)) if language.may_hold_shaders(&text) => loader.load_host(full),
+        (Ok(Contents::Refused(text, _)), Some(language)) if language.may_hold_shaders(&text) => loader.load_host(full),
+        (Ok(Contents::Text(_)), Some(_)) => Vec::new(),
+        (_, Some(_)) if !is_named => return Ok(None),
+        (Ok(Contents::Refused(text, problem)), _) => {
+            report.add_problems(&File::new(path, &text), &[problem]);
+            return Ok(Some(report));
         }
+        (Err(unreadable), _) => return Err(unreadable.to_string()),
+    };
+    let mut all = Vec::new();
+    for &source in &sources {
+        let hosting = loader.project.hosting(source);
+        let analysis = loader.project.workspace.analyze(source);
+        let refusals = naga_job(analysis, config).map(|job| compiler.check(&job)).transpose();
+        let refusals = refusals.map_err(|cause| format!("cannot start naga for `{}`: {cause}", path.display()))?;
+        let mut found = diagnostics(analysis, config, &hosting, &refusals.unwrap_or_default());
+        if loader.supply_names(source, &found) {
+            let hosting = loader.project.hosting(source);
+            found = diagnostics(loader.project.workspace.analyze(source), config, &hosting, &[]);
+        }
+        all.extend(found);
     }
-    Ok(report)
+    let mut notes = HashSet::new();
+    all.retain(|diagnostic| diagnostic.rule != Rule::Dialect || notes.insert(diagnostic.message.clone()));
+    let names: Vec<_> = sources.iter().map(|&source| (source, &**path)).collect();
+    report.add_diagnostics(&loader.project, &names, &all);
+    Ok((*is_named || !sources.is_empty()).then_some(report))
 }

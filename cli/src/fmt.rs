@@ -54,7 +54,7 @@ impl Fmt {
 
     fn files(&self) -> io::Result<Status> {
         let mut finder = Finder::default();
-        let (shaders, mut failures) = gather(&self.paths, &mut finder);
+        let (shaders, mut failures) = gather(&self.paths, &mut finder, |_| false);
         if !are_settings_right(&finder) {
             return Ok(Status::Errors);
         }

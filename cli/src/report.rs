@@ -86,13 +86,16 @@ impl Report {
         let file = |source: Source| {
             let named = names.iter().find(|named| named.0 == source).map(|named| named.1);
             let path = named.or_else(|| project.paths().get(&source).map(|path| shortened(path)));
-            File::new(path.unwrap_or(Path::new("<bundled module>")), project.workspace.text(source))
+            File::new(path.unwrap_or(Path::new("<bundled module>")), project.text(source))
         };
         let mut files = HashMap::new();
         for location in diagnostics.iter().flat_map(|it| it.related.iter().map(|it| it.location).chain([it.location])) {
             files.entry(location.source).or_insert_with(|| file(location.source));
         }
-        let place = |&Location { source, range }| Place { file: &files[&source], range };
+        let place = |&Location { source, range }| Place {
+            file: &files[&source],
+            range: project.view(source).map_or(range, |view| view.to_file(range)),
+        };
         for Diagnostic { rule, severity, message, location, related, fix } in diagnostics {
             self.add(&Entry {
                 rule: *rule,

@@ -103,6 +103,7 @@ impl Bindings {
             _ if file.is_rust() => {}
             "let" | "const" | "var" => self.variables(file, token),
             "import" => self.import(file, token),
+            "require" if after == "(" && file.kind(token + 2) == Kind::Quote => self.modules.push(token + 2),
             "export" => self.exports.push(token),
             "class" => self.class(file, token),
             _ if after == "=>" && before != ":" => self.parameters(file, token, [token].into_iter()),

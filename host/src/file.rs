@@ -74,6 +74,11 @@ impl HostFile {
         self.quotes().map(|quote| &self.text[self.contents(quote)])
     }
 
+    /// The paths and packages that it imports.
+    pub fn imported(&self) -> impl Iterator<Item = &str> {
+        self.bindings().modules.iter().filter_map(|&module| self.string(module))
+    }
+
     pub(crate) fn quotes(&self) -> impl Iterator<Item = usize> {
         self.quotes.iter().copied()
     }

@@ -46,6 +46,8 @@ pub struct Reader<'a> {
     indices: FxHashMap<PathBuf, Option<usize>>,
     /// By the name of their definition.
     variables: FxHashMap<Site, Value>,
+    /// By file and name.
+    fields: FxHashMap<(usize, Box<str>), Value>,
     /// None while it is being made.
     pub(crate) cooked: FxHashMap<Site, Option<Rc<Cooked>>>,
     depth: usize,
@@ -54,8 +56,8 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(outside: &'a dyn Files) -> Self {
-        let (indices, variables, cooked) = Default::default();
-        Self { outside, files: Vec::new(), indices, variables, cooked, depth: 0, fuel: SPARE_FUEL }
+        let (indices, variables, fields, cooked) = Default::default();
+        Self { outside, files: Vec::new(), indices, variables, fields, cooked, depth: 0, fuel: SPARE_FUEL }
     }
 
     pub(crate) fn file(&self, site: Site) -> Arc<HostFile> {

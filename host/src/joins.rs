@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+use shaderd_syntax::HOLE;
+
 use crate::flow::{Piece, Run, Site, Value};
 use crate::shaders::Cooked;
 use crate::tokens::Kind;
 use crate::wgsl::{declaration_holes, declared_names, is_complete, words};
-use crate::{HOLE, HostFile, Member, Reader};
+use crate::{HostFile, Member, Reader};
 
 /// How many imports away from a shader's loader it is still followed.
 const IMPORT_STEPS: usize = 2;
@@ -44,7 +47,15 @@ impl Reader<'_> {
                 }
             }
         }
-        files.into_iter().flat_map(|file| self.joins_of(file)).collect()
+        let mut joins: Vec<_> = files.into_iter().flat_map(|file| self.joins_of(file)).collect();
+        // What may fill a hole is among text that we do not have.
+        let fillers = self.cooked.values().flatten().flat_map(|cooked| &cooked.fillers);
+        let fillers: FxHashMap<_, _> = fillers.filter_map(|piece| Some((self.member(piece)?, piece.clone()))).collect();
+        for piece in fillers.into_values() {
+            let join = self.join(&Run { pieces: vec![piece, Piece::Unknown], ..Run::default() }, host);
+            joins.extend(join.map(|join| Join { is_open: true, ..join }));
+        }
+        joins
     }
 
     /// The shader files that a host names.
@@ -55,28 +66,46 @@ impl Reader<'_> {
 
     fn joins_of(&mut self, start: Site) -> Vec<Join> {
         let file = self.file(start);
-        let mut values: Vec<_> = self.compiled(start).into_iter().map(|value| (value, true)).collect();
-        for token in (1..file.tokens.len()).filter(|&token| builds_text(&file, token)) {
-            let value = match file.bindings().changes.contains_key(&token) {
-                true => self.name(file.at(token), start.to(file.bindings().changes[&token][0])),
-                false => self.value(start.to(token)),
-            };
-            values.push((value, false));
-        }
         let mut joins = Vec::new();
-        for (Value { runs, .. }, is_compiled) in values {
-            for run in runs {
-                let mut join = Join { host: file.path.clone(), ..Join::default() };
-                join.is_compiled = is_compiled && !run.is_guess;
-                self.add(&run, &mut join, &mut joins);
-                joins.push(join);
+        let mut add = |reader: &mut Self, value: Value, is_compiled: bool| {
+            for run in value.runs {
+                let is_compiled = is_compiled && !run.is_guess;
+                joins.extend(reader.join(&run, &file.path).map(|join| Join { is_compiled, ..join }));
             }
+        };
+        self.compiled(start).into_iter().for_each(|value| add(self, value, true));
+        for token in (1..file.tokens.len()).filter(|&token| builds_text(&file, token)) {
+            let value = match file.bindings().changes.get(&token) {
+                Some(changes) => self.name(file.at(token), start.to(changes[0])),
+                None => self.value(start.to(token)),
+            };
+            add(self, value, false);
         }
-        joins.retain(|join| !join.members.is_empty() || !join.scraps.is_empty());
         joins
     }
 
-    fn add(&mut self, run: &Run, join: &mut Join, others: &mut Vec<Join>) {
+    /// Nothing for text without a shader, as most is.
+    fn join(&mut self, run: &Run, host: &Path) -> Option<Join> {
+        let is_shader = |piece: &Piece| match *piece {
+            Piece::String(site) => {
+                self.cook(site).is_some_and(|cooked| cooked.declares) || self.files[site.file].is_marked(site.token)
+            }
+            _ => piece.is_text(),
+        };
+        let mut join = run.pieces.iter().any(is_shader).then(|| Join { host: host.to_owned(), ..Join::default() })?;
+        self.nested(8 * run.pieces.len(), |reader| reader.add(run, &mut join))?;
+        Some(join)
+    }
+
+    /// Whether one of its holes opens or closes a bracket.
+    fn is_torn(&mut self, cooked: &Cooked) -> bool {
+        cooked.fillers.iter().any(|piece| match *piece {
+            Piece::String(site) => self.cook(site).is_some_and(|filler| !filler.is_balanced),
+            _ => false,
+        }) && !cooked.is_balanced
+    }
+
+    fn add(&mut self, run: &Run, join: &mut Join) {
         join.placeholders.extend(run.placeholders.iter().map(|placeholder| placeholder.to_string()));
         join.placeholders.dedup();
         let (are_modules, mut scraps) = (self.are_modules(&run.pieces), String::new());
@@ -96,7 +125,7 @@ impl Reader<'_> {
                 }
                 continue;
             };
-            let stands_alone = are_modules || cooked.is_module && is_complete(&scraps);
+            let stands_alone = (are_modules || cooked.is_module && is_complete(&scraps)) && !self.is_torn(&cooked);
             if !stands_alone {
                 join.scraps.extend(member);
                 scraps += &cooked.text;
@@ -104,21 +133,12 @@ impl Reader<'_> {
                 join.members.extend(member);
                 join.is_open |= declares_anything(&cooked.text);
             }
-            let cost = 1 + (cooked.text.len() + scraps.len()) / 256;
-            join.is_open |= self.nested(cost, |reader| reader.add_holes(&cooked, join, others)).is_none();
+            let preludes = Run { pieces: cooked.preludes.clone(), ..Run::default() };
+            let cost = 1 + preludes.pieces.len() + (cooked.text.len() + scraps.len()) / 256;
+            join.is_open |= self.nested(cost, |reader| reader.add(&preludes, join)).is_none();
         }
         join.is_open |= declares_anything(&scraps);
         join.generated.extend(declared_names(&scraps).into_iter().map(String::from));
-    }
-
-    /// What may fill a hole that is left gets an open join of its own, among the `others`.
-    fn add_holes(&mut self, cooked: &Cooked, join: &mut Join, others: &mut Vec<Join>) {
-        self.add(&Run { pieces: cooked.preludes.clone(), ..Run::default() }, join, others);
-        for piece in &cooked.fillers {
-            let mut other = Join { host: join.host.clone(), is_open: true, ..Join::default() };
-            self.add(&Run { pieces: vec![piece.clone(), Piece::Unknown], ..Run::default() }, &mut other, others);
-            others.push(other);
-        }
     }
 }
 

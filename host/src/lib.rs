@@ -21,7 +21,4 @@ pub use file::{HostFile, Language};
 pub use flow::{Files, Reader};
 pub use joins::Join;
 pub use shaders::{Member, Shader};
-pub use wgsl::{Shape, declared_names, mask};
-
-/// A run of this stands for text that only the running host knows.
-pub const HOLE: char = '\u{1f}';
+pub use wgsl::{Shape, declared_names, has_entry_point, mask};

@@ -41,6 +41,9 @@ pub(crate) struct Cooked {
     pub shape: Shape,
     /// Whether it is whole declarations, which can stand beside others.
     pub is_module: bool,
+    pub is_balanced: bool,
+    /// Whether it declares a name, or takes in something that does.
+    pub declares: bool,
     pub preludes: Vec<Piece>,
     /// The strings and files that may fill the holes that are left.
     pub fillers: Vec<Piece>,
@@ -64,9 +67,7 @@ impl Reader<'_> {
                 if run.pieces.len() == 1 {
                     alone.insert(site);
                     pending.push(site);
-                } else if (cooked.is_module || are_modules)
-                    && (!cooked.preludes.is_empty() || !declared_names(&cooked.text).is_empty())
-                {
+                } else if (cooked.is_module || are_modules) && cooked.declares {
                     pending.push(site);
                 }
             }
@@ -181,7 +182,16 @@ impl Reader<'_> {
         // A string that is never closed has swallowed the host's code.
         let is_closed = file.at(quote.token).is_empty() || !file.at(file.partner(quote.token)).is_empty();
         let shape = if is_closed { Shape::of(&text) } else { Shape::Other };
-        Cooked { shape, is_module: shape == Shape::Declarations && is_complete(&text), text, preludes, fillers }
+        let declares = !preludes.is_empty() || !declared_names(&text).is_empty();
+        Cooked {
+            is_balanced: wgsl::is_balanced(&text),
+            shape,
+            declares,
+            is_module: shape == Shape::Declarations && is_complete(&text),
+            text,
+            preludes,
+            fillers,
+        }
     }
 
     fn is_prelude(&mut self, value: &Value) -> bool {

@@ -2,7 +2,8 @@
 
 use std::iter::from_fn;
 
-use crate::HOLE;
+use shaderd_syntax::HOLE;
+
 use crate::tokens::length_of;
 
 /// Those that start a declaration.
@@ -142,6 +143,10 @@ pub(crate) fn declaration_holes(text: &str) -> Vec<Placed<'_>> {
     holes.collect()
 }
 
+pub(crate) fn is_balanced(text: &str) -> bool {
+    placed(text).last().is_none_or(|last| last.depth == 0 && !matches!(last.word, "(" | "[" | "{"))
+}
+
 /// Whether it closes what it opens, and ends where a declaration can.
 pub(crate) fn is_complete(text: &str) -> bool {
     let mut words = placed(text);
@@ -152,7 +157,7 @@ pub(crate) fn is_complete(text: &str) -> bool {
     })
 }
 
-pub(crate) fn has_entry_point(text: &str) -> bool {
+pub fn has_entry_point(text: &str) -> bool {
     words(text).any(|(at, word)| matches!(word, "vertex" | "fragment" | "compute") && text[..at].ends_with('@'))
 }
 

@@ -6,21 +6,17 @@
 use shaderd_analysis::{Analysis, Diagnostic, Profile, Rule, Severity};
 use shaderd_compile::{Job, NAGA_VERSION, Refusal};
 
-use crate::Config;
+use crate::{Config, Hosting};
 
 /// In the order of the text.
-pub fn diagnostics(analysis: Analysis, config: &Config, refusals: &[Refusal]) -> Vec<Diagnostic> {
+pub fn diagnostics(analysis: Analysis, config: &Config, hosting: &Hosting, refusals: &[Refusal]) -> Vec<Diagnostic> {
     let mut diagnostics = analysis.diagnostics();
+    hosting.adjust(analysis, config, &mut diagnostics);
     if let (Some(severity), [_, ..]) = (naga_severity(config), refusals) {
         diagnostics.extend(refusals.iter().map(|refusal| Diagnostic { severity, ..refusal.clone() }));
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
     }
     diagnostics
-}
-
-/// Whether the shader may be a part of a larger text.
-pub fn lacks_names(diagnostics: &[Diagnostic]) -> bool {
-    diagnostics.iter().any(|diagnostic| diagnostic.rule == Rule::UnresolvedName)
 }
 
 /// What naga should compile: nothing if the shader has errors or cannot be linked, or nobody would see the result.

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
+use shaderd_host::HostFile;
 
 use crate::files::{Contents, read};
 use crate::header::Header;
@@ -25,6 +26,13 @@ pub(crate) struct Disk {
     documents: Memo<Arc<Value>>,
     headers: Memo<Arc<Header>>,
     listings: Memo<Arc<Listing>>,
+    pub hosts: Memo<Option<Arc<HostFile>>>,
+    /// Whether a host file may hold shaders.
+    pub marked: Memo<bool>,
+    /// The files that a host file names.
+    pub mentions: Memo<Arc<FxHashSet<String>>>,
+    /// What the shaders in a file declare.
+    pub declared: Memo<Arc<[String]>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,6 +144,10 @@ impl Disk {
         self.texts.retain(|path, _| !changes.contains(path));
         self.documents.retain(|path, _| !changes.contains(path));
         self.headers.retain(|path, _| !changes.contains(path));
+        self.hosts.retain(|path, _| !changes.contains(path));
+        self.marked.retain(|path, _| !changes.contains(path));
+        self.mentions.retain(|path, _| !changes.contains(path));
+        self.declared.retain(|path, _| !changes.contains(path));
         self.listings.retain(|_, listing| !listing.folders.iter().any(|folder| changes.contains(folder)));
     }
 }

@@ -53,10 +53,13 @@ pub fn read_from(reader: impl Read, expected_length: u64) -> io::Result<Contents
     }))
 }
 
-/// The shaders under a folder, in order of their names.
-pub fn shaders(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Unreadable>> {
+/// The shader files under a folder, and any others that `also` asks for, in order of their names.
+pub fn shaders(folder: &Path, also: fn(&Path) -> bool) -> impl Iterator<Item = Result<PathBuf, Unreadable>> {
     walker(folder).build().filter_map(move |entry| match entry {
-        Ok(entry) => (is_shader(entry.path()) && is_file(&entry)).then(|| Ok(entry.into_path())),
+        Ok(entry) => {
+            let is_wanted = is_shader(entry.path()) || also(entry.path());
+            (is_wanted && is_file(&entry)).then(|| Ok(entry.into_path()))
+        }
         Err(error) => unreadable(error, folder).map(Err),
     })
 }

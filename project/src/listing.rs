@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use shaderd_host::Language;
+
 use crate::files::{has_extension, is_shader, walker};
 use crate::manifest::CARGO_TOML;
 
 /// A walk ends here, since an editor may be opened on a whole disk.
 const MOST_ENTRIES: usize = 200_000;
-/// Programs that may hold shaders, load them or name them, and shaders that naga_oil can import and we cannot read.
-const HOST_EXTENSIONS: &[&str] = &["rs", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "html", "glsl"];
 
 /// Each list is in the order of the paths.
 #[derive(Default)]
 pub(crate) struct Listing {
     pub folders: Vec<PathBuf>,
     pub shaders: Vec<PathBuf>,
+    /// Programs that may hold shaders, load them or name them, and shaders that naga_oil can import and we cannot read.
     pub hosts: Vec<PathBuf>,
     /// The folders that have a `Cargo.toml`.
     pub crates: Vec<PathBuf>,
@@ -32,7 +33,9 @@ impl Listing {
             match entry.path() {
                 _ if entry.file_type().is_some_and(|kind| kind.is_dir()) => listing.folders.push(entry.into_path()),
                 path if is_shader(path) => listing.shaders.push(entry.into_path()),
-                path if has_extension(path, HOST_EXTENSIONS) => listing.hosts.push(entry.into_path()),
+                path if Language::of(path).is_some() || has_extension(path, &["glsl"]) => {
+                    listing.hosts.push(entry.into_path())
+                }
                 path if path.ends_with(CARGO_TOML) => listing.crates.extend(path.parent().map(Path::to_owned)),
                 _ => {}
             }

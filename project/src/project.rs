@@ -1,6 +1,7 @@
 //! The sources that are being worked on, and all that they import.
 
 mod batch;
+mod hosts;
 mod linking;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ pub use linking::{Answers, Job};
 use crate::disk::{Disk, real_path};
 use crate::header::Header;
 use crate::resolve::{Focus, Origin, Resolver};
-use crate::{Config, Finder, Settings, SettingsFile};
+use crate::{Config, Finder, Hosting, Settings, SettingsFile};
 
 /// No change here waits for a search of the disk. It leaves that as a [`Job`], which any thread can run.
 #[derive(Default)]
@@ -35,6 +36,10 @@ pub struct Project {
     entries: FxHashMap<Source, Entry>,
     by_origin: FxHashMap<Origin, Source>,
     paths: Arc<FxHashMap<Source, PathBuf>>,
+    hosts: FxHashMap<Source, hosts::Host>,
+    hostings: Arc<FxHashMap<Source, Hosting>>,
+    /// Whether a host file has changed since all were last read.
+    are_hosts_stale: bool,
     work: linking::Work,
     /// Since [`Self::take_affected`], the sources whose text has changed, and those whose links have.
     edited: FxHashSet<Source>,
@@ -49,6 +54,8 @@ struct Entry {
     buffer: Option<Arc<Header>>,
     /// Those that were last queued for an answer.
     requests: Vec<Request>,
+    /// Those that its host gives it.
+    preludes: Vec<Origin>,
     stage: linking::Stage,
     lacks_names: bool,
     /// Whether [`Project::load_all`] asked for it.
@@ -58,7 +65,10 @@ struct Entry {
 impl Entry {
     /// Whether nothing on the disk bears on it.
     fn stands_alone(&self) -> bool {
-        self.requests.is_empty() && !self.lacks_names && self.config.preludes.rules.is_empty()
+        self.requests.is_empty()
+            && self.preludes.is_empty()
+            && !self.lacks_names
+            && self.config.preludes.rules.is_empty()
     }
 }
 
@@ -109,7 +119,14 @@ impl Project {
     }
 
     /// Without a range, the text replaces the whole.
-    pub fn edit(&mut self, source: Source, range: Option<TextRange>, text: String) {
+    pub fn edit(&mut self, source: Source, mut range: Option<TextRange>, mut text: String) {
+        if self.hosts.contains_key(&source) {
+            return self.edit_host(source, range, &text);
+        }
+        if let Some(range) = range.take_if(|_| self.has_placeholders(source)) {
+            let old = self.text(source);
+            text = [&old[..range.start().into()], &text, &old[range.end().into()..]].concat();
+        }
         let is_header_touched = match range {
             Some(range) => {
                 let had_directive = self.touches_directive(source, range);
@@ -132,6 +149,7 @@ impl Project {
 
     /// If it is still imported, it goes back to the file's text.
     pub fn close(&mut self, source: Source) {
+        self.are_hosts_stale |= self.hosts.remove(&source).is_some();
         let entry = self.entry(source);
         (entry.buffer, entry.lacks_names) = (None, false);
         self.refocus();
@@ -170,6 +188,7 @@ impl Project {
         for (source, entry) in unneeded {
             self.workspace.remove(source);
             Arc::make_mut(&mut self.paths).remove(&source);
+            Arc::make_mut(&mut self.hostings).remove(&source);
             self.unregister(source, entry.origin);
         }
     }
@@ -192,6 +211,7 @@ impl Project {
         while let Some(source) = waiting.pop_front() {
             if reached.insert(source) {
                 let links = self.workspace.links(source);
+                waiting.extend(self.hosts.get(&source).into_iter().flat_map(|host| &host.shaders));
                 waiting.extend(links.preludes.iter().chain(&links.contexts));
                 waiting.extend(links.answers.values().flat_map(|link| match link {
                     Link::Module(sources) => &sources[..],
@@ -214,6 +234,7 @@ impl Project {
             config: Arc::new(config),
             buffer: None,
             requests: self.workspace.requests(source).to_vec(),
+            preludes: Vec::new(),
             stage: linking::Stage::Linked,
             lacks_names: false,
             is_kept: false,
@@ -231,12 +252,18 @@ impl Project {
         }
         let (text, path) = (self.resolver().text(origin)?, self.spelled(origin.path()));
         let config = self.finder.config(Some(&path));
-        Some(self.add(Some(origin.clone()), matches!(origin, Origin::File(_)).then_some(path), text, config))
+        let path = matches!(origin, Origin::File(_) | Origin::String(..)).then_some(path);
+        let source = self.add(Some(origin.clone()), path, text, config);
+        self.embed(source);
+        Some(source)
     }
 
     /// Gives a closed source the text that it now has. One that is gone stays until its importers have noticed.
     fn reload(&mut self, source: Source) {
         let origin = self.entry(source).origin.clone();
+        if matches!(origin, Some(Origin::String(..) | Origin::Group(_))) {
+            return self.embed(source);
+        }
         let has_origin = |&open: &Source| self.entries[&open].origin == origin;
         let is_open_elsewhere = self.open_sources().any(|open| has_origin(&open));
         match origin.as_ref().filter(|_| !is_open_elsewhere).and_then(|origin| self.resolver().text(origin)) {
@@ -285,6 +312,7 @@ impl Project {
     }
 
     fn replace_text(&mut self, source: Source, text: String) {
+        let text = self.masked(source, text);
         if **self.workspace.text(source) != *text {
             self.workspace.set_text(source, text);
             self.follow_text(source);
@@ -318,7 +346,9 @@ impl Project {
         let make = || {
             let registered = self.by_origin.iter().map(|(origin, source)| (origin.path(), &self.entries[source]));
             let buffers = registered.filter_map(|(path, entry)| Some((path.to_owned(), entry.buffer.clone()?)));
-            Arc::new(Resolver::new(self.disk.clone(), Focus::on_buffers(self.roots.clone(), buffers.collect())))
+            let mut focus = Focus::on_buffers(self.roots.clone(), buffers.collect());
+            focus.hosts.extend(self.hosts.values().map(|host| (host.path.clone(), host.buffer.clone())));
+            Arc::new(Resolver::new(self.disk.clone(), focus))
         };
         self.resolver.get_or_insert_with(make).clone()
     }

@@ -3,8 +3,10 @@
 mod bundle;
 mod cache;
 mod crates;
+mod hosts;
 mod include;
 mod includers;
+mod joins;
 mod lock;
 mod npm;
 mod oil;
@@ -15,11 +17,15 @@ use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use hosts::HostBuffer;
+use rustc_hash::FxHashSet;
 use shaderd_analysis::{Name, Request};
+use shaderd_host::{HostFile, Join};
 
 use crate::disk::Disk;
 use crate::files::{has_extension, is_shader};
 use crate::header::Header;
+use crate::hosting::Usage;
 use crate::listing::Listing;
 use crate::manifest::{MANIFESTS, WESL_TOML};
 use crate::memo::Memo;
@@ -31,12 +37,17 @@ pub(crate) enum Origin {
     File(PathBuf),
     /// A module in a `weslBundle.js`, at the path it would have if that file were a folder.
     Bundled(PathBuf),
+    /// A string of a host file, by its number there.
+    String(PathBuf, usize),
+    /// What a host joins, which is never empty. It has no text of its own.
+    Group(Vec<Origin>),
 }
 
 impl Origin {
     pub fn path(&self) -> &Path {
         match self {
-            Self::File(path) | Self::Bundled(path) => path,
+            Self::File(path) | Self::Bundled(path) | Self::String(path, _) => path,
+            Self::Group(members) => members[0].path(),
         }
     }
 
@@ -72,6 +83,8 @@ pub(crate) struct Importer {
     pub path: PathBuf,
     /// The path it was opened by, if that goes through a link.
     pub alias: Option<PathBuf>,
+    /// Its number, if it is a string of the host file at `path`.
+    pub string: Option<usize>,
     pub config: Arc<Config>,
     pub requests: Vec<Request>,
     /// Whether it has `#` directives, and so no WESL imports.
@@ -100,6 +113,7 @@ pub(crate) struct Plan {
     pub preludes: Vec<Origin>,
     pub contexts: Vec<Origin>,
     pub is_open: bool,
+    pub usage: Arc<Usage>,
 }
 
 /// What the user has before them.
@@ -111,13 +125,14 @@ pub(crate) struct Focus {
     folders: Vec<PathBuf>,
     /// They win over the disk, and need not exist there.
     buffers: BTreeMap<PathBuf, Arc<Header>>,
+    pub hosts: BTreeMap<PathBuf, HostBuffer>,
 }
 
 impl Focus {
     pub fn on_files<'a>(roots: Vec<PathBuf>, files: impl IntoIterator<Item = &'a Path>) -> Self {
         let mut folders: Vec<_> = files.into_iter().filter_map(Path::parent).collect();
         folders.dedup();
-        Self { roots, folders: folders.into_iter().map(Path::to_owned).collect(), buffers: BTreeMap::new() }
+        Self { roots, folders: folders.into_iter().map(Path::to_owned).collect(), ..Self::default() }
     }
 
     pub fn on_buffers(roots: Vec<PathBuf>, buffers: BTreeMap<PathBuf, Arc<Header>>) -> Self {
@@ -138,6 +153,12 @@ pub(crate) struct Resolver {
     found_crates: Memo<crates::Lookup>,
     indices: Memo<Arc<oil::Index>>,
     bundles: Memo<Arc<bundle::Bundle>>,
+    scanned_buffers: Memo<Arc<HostFile>>,
+    readings: Memo<Option<Arc<hosts::Reading>>>,
+    joins: Memo<Arc<[Join]>>,
+    users: Memo<Arc<[PathBuf]>>,
+    /// By project folder.
+    declared: Memo<Arc<FxHashSet<String>>>,
 }
 
 impl Resolver {
@@ -150,6 +171,7 @@ impl Resolver {
         match origin {
             Origin::File(path) => self.disk.read(path),
             Origin::Bundled(path) => self.bundled_text(path),
+            Origin::String(..) | Origin::Group(_) => Some(String::new()),
         }
     }
 
@@ -162,12 +184,14 @@ impl Resolver {
             }
         }
         let preludes = importer.config.preludes.of(Some(&importer.path));
-        Plan {
-            answers,
-            preludes: preludes.iter().filter_map(|path| self.shader(path)).collect(),
-            contexts: if importer.lacks_names { self.outermost_includers(importer) } else { Vec::new() },
-            is_open: false,
+        let preludes = preludes.iter().filter_map(|path| self.shader(path)).collect();
+        let mut plan = Plan { answers, preludes, ..Plan::default() };
+        if importer.lacks_names {
+            plan.contexts
+                .extend(importer.string.is_none().then(|| self.outermost_includers(importer)).into_iter().flatten());
+            self.add_joins(importer, &mut plan);
         }
+        plan
     }
 
     fn answers(&self, importer: &Importer) -> BTreeMap<Request, Found> {
@@ -193,7 +217,8 @@ impl Resolver {
         projects.extend(self.focus.roots.iter().map(PathBuf::as_path));
         projects.sort();
         projects.dedup();
-        projects.iter().flat_map(|folder| self.shaders_in(folder)).filter_map(|path| self.shader(&path)).collect()
+        let files = projects.iter().flat_map(|folder| self.shaders_in(folder)).filter_map(|path| self.shader(&path));
+        files.chain(projects.iter().flat_map(|folder| self.strings_in(folder))).collect()
     }
 
     /// Nothing unless the path leads to a regular shader file, or to an open buffer.

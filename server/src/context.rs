@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use shaderd_analysis::{Analysis, Location, Source};
 use shaderd_compile::Refusal;
 use shaderd_ide::Documentation;
-use shaderd_project::{Config, Locator, is_dependency};
+use shaderd_project::{Config, Hosting, Locator, View, is_dependency, readable};
 use shaderd_syntax::{Edit, Encoding, Position, Text, TextRange, TextSize};
 
+use crate::documents::Document;
 use crate::editor::{Editor, uri_of};
 use crate::lsp::{self, Uri};
 use crate::server::State;
@@ -18,18 +19,25 @@ use crate::server::State;
 pub(crate) struct Surroundings {
     editor: Arc<Editor>,
     config: Arc<Config>,
+    /// The source of the document that the shader is, or is in.
+    document: Source,
     refusals: Option<Arc<[Refusal]>>,
+    hosting: Hosting,
+    hostings: Arc<FxHashMap<Source, Hosting>>,
     uris: Arc<FxHashMap<Source, Uri>>,
     paths: Arc<FxHashMap<Source, PathBuf>>,
     has_sought_contexts: bool,
 }
 
 impl Surroundings {
-    pub fn new(state: &State, source: Source, refusals: Option<Arc<[Refusal]>>) -> Self {
+    pub fn new(state: &State, source: Source, document: Option<&Document>) -> Self {
         Self {
             editor: state.editor.clone(),
             config: state.project.config(source).clone(),
-            refusals,
+            document: document.map_or(source, |document| document.source),
+            refusals: document.and_then(|document| document.refusals.as_ref()?.get(&source).cloned()),
+            hosting: state.project.hosting(source),
+            hostings: state.project.hostings().clone(),
             uris: state.uris.clone(),
             paths: state.project.paths().clone(),
             has_sought_contexts: state.project.has_sought_contexts(source),
@@ -43,14 +51,18 @@ impl Surroundings {
             config: &self.config,
             refusals: self.refusals.as_deref().unwrap_or_default(),
             has_sought_contexts: self.has_sought_contexts,
-            uris: &self.uris,
-            paths: &self.paths,
-            locator: Locator::new(analysis.text(), self.editor.encoding),
+            hosting: &self.hosting,
+            around: self,
+            locator: Locator::new(
+                self.hosting.view.as_ref().map_or(analysis.text(), |view| &view.text),
+                self.editor.encoding,
+            ),
         }
     }
 }
 
-/// One open document. Offsets and ranges are its own, unless they come in a [`Location`].
+/// One shader: an open document, or a string in one. Offsets and ranges are the shader's own, unless they come in a
+/// [`Location`], while the editor's positions are those of the document.
 pub(crate) struct Context<'a> {
     pub analysis: Analysis<'a>,
     pub editor: &'a Editor,
@@ -58,61 +70,89 @@ pub(crate) struct Context<'a> {
     pub refusals: &'a [Refusal],
     /// Whether the files that may supply the names it lacks have been looked for.
     pub has_sought_contexts: bool,
-    uris: &'a FxHashMap<Source, Uri>,
-    paths: &'a FxHashMap<Source, PathBuf>,
+    pub hosting: &'a Hosting,
+    around: &'a Surroundings,
     locator: Locator<'a>,
 }
 
 impl Context<'_> {
     pub fn uri(&self) -> &Uri {
-        &self.uris[&self.analysis.source()]
+        &self.around.uris[&self.around.document]
+    }
+
+    /// The document as it is written, with any placeholders that analysis sees as holes.
+    pub fn file_text(&self) -> &Text {
+        self.locator.text
+    }
+
+    fn view(&self) -> Option<&View> {
+        self.hosting.view.as_ref()
+    }
+
+    fn view_of(&self, source: Source) -> Option<&View> {
+        self.around.hostings.get(&source)?.view.as_ref()
+    }
+
+    /// Whether the file has that very text there, which it has not in place of a hole or an escape.
+    pub fn is_verbatim(&self, Location { source, range }: Location) -> bool {
+        self.view_of(source).is_none_or(|view| view.is_verbatim(self.analysis.text_of(source), range))
+    }
+
+    /// Whether text can go into the document as it is, which in a host's string some characters cannot.
+    pub fn takes(&self, text: &str) -> bool {
+        self.view().is_none_or(|view| view.takes(text))
     }
 
     /// What a [search](crate::search) covers: the project's shaders and all that they import. No other request may ask.
     pub fn modules(&self) -> Vec<Analysis<'_>> {
-        let unsaved = self.uris.keys().filter(|source| !self.paths.contains_key(source));
-        let mut sources: Vec<_> = self.paths.keys().chain(unsaved).collect();
-        sources.sort_by_key(|source| self.paths.get(source));
+        let Surroundings { uris, paths, .. } = self.around;
+        let unsaved = uris.keys().filter(|source| !paths.contains_key(source));
+        let mut sources: Vec<_> = paths.keys().chain(unsaved).collect();
+        sources.sort_by_key(|source| paths.get(source));
         sources.into_iter().map(|&source| self.analysis.of(source)).collect()
     }
 
     /// The modules that are the user's to change.
     pub fn own<'m>(&self, modules: &[Analysis<'m>]) -> Vec<Analysis<'m>> {
-        let is_own = |module: &Analysis| self.paths.get(&module.source()).is_none_or(|path| !is_dependency(path));
+        let is_own =
+            |module: &Analysis| self.around.paths.get(&module.source()).is_none_or(|path| !is_dependency(path));
         modules.iter().copied().filter(is_own).collect()
     }
 
     pub fn offset(&self, position: lsp::Position) -> TextSize {
-        offset(self.locator.text, position, self.editor.encoding)
+        self.text_range(lsp::Range { start: position, end: position }).start()
     }
 
     pub fn position(&self, offset: TextSize) -> lsp::Position {
-        position(&self.locator, offset)
+        position(&self.locator, in_file(self.view(), TextRange::empty(offset)).start())
     }
 
+    /// The part of it that lies in the shader.
     pub fn text_range(&self, range: lsp::Range) -> TextRange {
-        text_range(self.locator.text, range, self.editor.encoding)
+        let range = text_range(self.locator.text, range, self.editor.encoding);
+        self.view().map_or(range, |view| view.to_source(range).unwrap_or_default())
     }
 
     pub fn range(&self, text_range: TextRange) -> lsp::Range {
-        range(&self.locator, text_range)
+        range(&self.locator, in_file(self.view(), text_range))
     }
 
     /// Nothing for a source that has no URI.
-    pub fn location(&self, location: Location) -> Option<lsp::Location> {
-        let uri = self.uris.get(&location.source).cloned().or_else(|| uri_of(self.paths.get(&location.source)?))?;
-        let range = match location.source == self.analysis.source() {
-            true => self.range(location.range),
-            false => range(&Locator::new(self.analysis.text_of(location.source), self.editor.encoding), location.range),
-        };
-        Some(lsp::Location { uri, range })
+    pub fn location(&self, Location { source, range: own }: Location) -> Option<lsp::Location> {
+        let (Surroundings { uris, paths, .. }, view) = (self.around, self.view_of(source));
+        let text = view.map_or_else(|| self.analysis.text_of(source), |view| &view.text);
+        if let Some(uri) = uris.get(&self.around.document).filter(|_| std::ptr::eq(text, self.locator.text)) {
+            return Some(lsp::Location { uri: uri.clone(), range: range(&self.locator, in_file(view, own)) });
+        }
+        let uri = uris.get(&source).cloned().or_else(|| uri_of(paths.get(&source)?))?;
+        Some(lsp::Location { uri, range: range(&Locator::new(text, self.editor.encoding), in_file(view, own)) })
     }
 
     /// As Markdown if the capability `formats` lists that, else as plain text.
     pub fn markup(&self, documentation: &Documentation, formats: &str) -> lsp::MarkupContent {
         match self.editor.lists(formats, "markdown") {
-            true => lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: documentation.markdown() },
-            false => lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: documentation.plain() },
+            true => lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: readable(&documentation.markdown()) },
+            false => lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: readable(&documentation.plain()) },
         }
     }
 
@@ -123,12 +163,24 @@ impl Context<'_> {
         }
     }
 
-    /// New lines end as the document's first line does.
     pub fn text_edit(&self, edit: &Edit) -> lsp::TextEdit {
-        let text = self.locator.text;
-        let ending = if text[text.line_range(0).end().into()..].starts_with("\r\n") { "\r\n" } else { "\n" };
-        lsp::TextEdit { range: self.range(edit.range), new_text: edit.text.replace("\r\n", "\n").replace('\n', ending) }
+        text_edit(&self.locator, in_file(self.view(), edit.range), &edit.text)
     }
+}
+
+pub(crate) fn place(uri: &Uri, position: lsp::Position) -> lsp::TextDocumentPositionParams {
+    lsp::TextDocumentPositionParams { text_document: lsp::TextDocumentIdentifier { uri: uri.clone() }, position }
+}
+
+fn in_file(view: Option<&View>, range: TextRange) -> TextRange {
+    view.map_or(range, |view| view.to_file(range))
+}
+
+/// New lines end as the text's first line does.
+pub(crate) fn text_edit(locator: &Locator, replaced: TextRange, new: &str) -> lsp::TextEdit {
+    let text = locator.text;
+    let ending = if text[text.line_range(0).end().into()..].starts_with("\r\n") { "\r\n" } else { "\n" };
+    lsp::TextEdit { range: range(locator, replaced), new_text: new.replace("\r\n", "\n").replace('\n', ending) }
 }
 
 /// A position outside the text is the nearest one inside.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use shaderd_analysis::Source;
 use shaderd_compile::Refusal;
-use shaderd_project::{SETTINGS_FILE, SettingsFile};
+use shaderd_project::{Language, SETTINGS_FILE, SettingsFile};
 use shaderd_syntax::{Text, TextLen, TextRange};
 
 use crate::context::text_range;
@@ -14,14 +15,14 @@ use crate::features::tokens;
 use crate::lsp::{self, Uri};
 use crate::server::{Routes, Server, State, on_notification};
 
-/// An open shader.
+/// An open shader file, or an open host file.
 pub(crate) struct Document {
     pub source: Source,
     pub version: i32,
     /// New after each change of text or of configuration. A result holds only for the revision it was made from.
     pub revision: u64,
-    /// What naga says about this revision, once it has had its turn.
-    pub refusals: Option<Arc<[Refusal]>>,
+    /// What naga says about each shader of this revision, once it has had its turn.
+    pub refusals: Option<FxHashMap<Source, Arc<[Refusal]>>>,
     /// Whether a task that will push its diagnostics is waiting to start.
     pub push_queued: bool,
     /// Whether its last request was too slow for the main thread.
@@ -69,7 +70,7 @@ pub(crate) fn route(routes: Routes) -> Routes {
 }
 
 fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocumentParams) {
-    let lsp::TextDocumentItem { uri, version, text, .. } = params.text_document;
+    let lsp::TextDocumentItem { uri, version, text, language_id } = params.text_document;
     close(server, state, &uri);
     let path = path_of(&uri.0);
     if let Some(path) = path.clone().filter(|path| path.ends_with(SETTINGS_FILE)) {
@@ -77,7 +78,14 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
         return server.reconfigure(state);
     }
     state.project.look_again();
-    let source = state.project.open(path.as_deref(), text);
+    let source = match path.as_deref().and_then(Language::of).or_else(|| Language::named(&String::from(language_id))) {
+        Some(language) => {
+            let unsaved =
+                || state.roots.first().cloned().unwrap_or_default().join(uri.0.replace(['/', '\\', ':'], "-"));
+            state.project.open_host(&path.unwrap_or_else(unsaved), language, text)
+        }
+        None => state.project.open(path.as_deref(), text),
+    };
     Arc::make_mut(&mut state.uris).insert(source, uri.clone());
     let document = Document {
         source,
@@ -98,7 +106,7 @@ fn did_change(server: &Server, state: &mut State, params: DidChange) {
     if let Some(document) = state.documents.get_mut(&uri) {
         document.version = version.unwrap_or(document.version);
         for Change { range, text } in params.content_changes {
-            let range = range.map(|range| text_range(state.project.workspace.text(document.source), range, encoding));
+            let range = range.map(|range| text_range(state.project.text(document.source), range, encoding));
             state.project.edit(document.source, range, text);
         }
         server.changed(state, &uri);

@@ -100,11 +100,6 @@ impl Server {
         state.linking.since
     }
 
-    pub fn seek_contexts(&self, uri: &Uri) {
-        let state = &mut *self.state();
-        state.documents.get(uri).inspect(|document| state.project.seek_contexts(document.source));
-    }
-
     /// Renews the diagnostics of the documents whose imports have changed. While linking runs, its end does this.
     pub fn update_importers(&self, state: &mut State) {
         let affected = if state.project.has_work() { Vec::new() } else { state.project.take_affected() };

@@ -10,15 +10,15 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use shaderd_analysis::{CancellationToken, Cancelled, Snapshot};
-use shaderd_project::lacks_names;
-use shaderd_syntax::TextSize;
+use shaderd_analysis::{CancellationToken, Cancelled, Snapshot, Source};
+use shaderd_syntax::{TextRange, TextSize};
 use tower_lsp_server::jsonrpc::{Error, Result};
 
-use crate::context::{Context, Surroundings};
+use crate::context::{self, Context, Surroundings};
+use crate::features::diagnostics;
 use crate::imports::Wait;
 use crate::lsp::{self, Uri};
-use crate::server::Server;
+use crate::server::{Server, State};
 
 /// A request may keep the main thread for between one and two of these.
 const TICK: Duration = Duration::from_millis(10);
@@ -43,33 +43,95 @@ impl Server {
     /// error `ContentModified` if it changes first. The handler may be started more than once, and on any thread.
     ///
     /// If it has no answer and the document lacks names, it runs again once their files have been looked for.
+    ///
+    /// A host file is another server's as a whole, so it gets no answer.
     pub async fn request<T: Send + 'static>(
         &self,
         uri: &Uri,
         handler: impl Fn(&Context) -> Option<T> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
-        self.request_after(Wait::Briefly, uri, handler).await
+        let whole = |state: &State, source| Vec::from_iter((!state.project.is_host(source)).then_some(source));
+        Ok(self.request_of(Wait::Briefly, uri, whole, handler).await?.and_then(|mut answers| answers.pop()))
     }
 
-    pub async fn request_after<T: Send + 'static>(
+    /// [`Self::request`], about a place in a document. In a host file, only a place in a shader gets an answer.
+    pub async fn request_at<T: Send + 'static>(
+        &self,
+        at: lsp::TextDocumentPositionParams,
+        handler: impl Fn(&Context, TextSize) -> Option<T> + Send + Sync + 'static,
+    ) -> Result<Option<T>> {
+        self.request_at_after(Wait::Briefly, at, handler).await
+    }
+
+    pub async fn request_at_after<T: Send + 'static>(
+        &self,
+        wait: Wait,
+        at: lsp::TextDocumentPositionParams,
+        handler: impl Fn(&Context, TextSize) -> Option<T> + Send + Sync + 'static,
+    ) -> Result<Option<T>> {
+        let shader = |state: &State, source| {
+            let offset = context::offset(state.project.text(source), at.position, state.editor.encoding);
+            Vec::from_iter(state.project.shader_at(source, offset))
+        };
+        let handler = move |cx: &Context| handler(cx, cx.offset(at.position));
+        Ok(self.request_of(wait, &at.text_document.uri, shader, handler).await?.and_then(|mut all| all.pop()))
+    }
+
+    /// [`Self::request`], for a list that each shader of a document adds to, or each that touches a range.
+    pub async fn request_each<T: Send + 'static>(
         &self,
         wait: Wait,
         uri: &Uri,
+        range: Option<lsp::Range>,
+        handler: impl Fn(&Context) -> Option<Vec<T>> + Send + Sync + 'static,
+    ) -> Result<Option<Vec<T>>> {
+        let shaders = |State { project, editor, .. }: &State, source| {
+            let range = range.map(|range| context::text_range(project.text(source), range, editor.encoding));
+            let touches =
+                |shader, range: TextRange| project.view(shader).is_none_or(|it| it.to_source(range).is_some());
+            project.shaders_of(source).into_iter().filter(|&it| range.is_none_or(|range| touches(it, range))).collect()
+        };
+        Ok(self.request_of(wait, uri, shaders, handler).await?.map(|lists| lists.into_iter().flatten().collect()))
+    }
+
+    /// The answers for some of a document's shaders.
+    async fn request_of<T: Send + 'static>(
+        &self,
+        wait: Wait,
+        uri: &Uri,
+        choose: impl FnOnce(&State, Source) -> Vec<Source>,
         handler: impl Fn(&Context) -> Option<T> + Send + Sync + 'static,
-    ) -> Result<Option<T>> {
-        let Some((revision, mut slow)) = self.state().documents.get(uri).map(|it| (it.revision, it.slow)) else {
+    ) -> Result<Option<Vec<T>>> {
+        let Some((revision, source)) = self.state().documents.get(uri).map(|it| (it.revision, it.source)) else {
             return Ok(None);
         };
-        let handler = Arc::new(handler);
+        let (shaders, handler, mut answers) = (choose(&self.state(), source), Arc::new(handler), Vec::new());
+        for shader in shaders {
+            answers.extend(self.answer(wait, uri, revision, shader, &handler).await?);
+        }
+        Ok(Some(answers))
+    }
+
+    async fn answer<T: Send + 'static>(
+        &self,
+        wait: Wait,
+        uri: &Uri,
+        revision: u64,
+        shader: Source,
+        handler: &Arc<impl Fn(&Context) -> Option<T> + Send + Sync + 'static>,
+    ) -> Result<Option<T>> {
+        let mut slow = self.state().documents.get(uri).is_some_and(|document| document.slow);
         // A change to another document also cancels a request, which then starts again.
         loop {
             self.wait_for_imports(uri, wait).await;
-            let (snapshot, surroundings) = self.snapshot(uri, revision).ok_or_else(Error::content_modified)?;
+            let (snapshot, surroundings) = self.snapshot(uri, revision, shader).ok_or_else(Error::content_modified)?;
             let (handler, token) = (handler.clone(), snapshot.cancellation_token());
             let work = move || {
                 snapshot.run(|analysis| {
                     let cx = surroundings.context(analysis);
-                    handler(&cx).ok_or_else(|| !cx.has_sought_contexts && lacks_names(&analysis.diagnostics()))
+                    handler(&cx).ok_or_else(|| {
+                        !cx.has_sought_contexts && cx.hosting.calls_for_context(analysis.text(), &diagnostics::all(&cx))
+                    })
                 })
             };
             // The main thread could not be freed from waiting for a query that a worker is computing.
@@ -84,20 +146,11 @@ impl Server {
             };
             match answer {
                 _ if self.revision(uri) != Some(revision) => return Err(Error::content_modified()),
-                Ok(Err(true)) => self.seek_contexts(uri),
+                Ok(Err(true)) => self.state().project.seek_contexts(shader),
                 Ok(answer) => return Ok(answer.ok()),
                 Err(_) => slow = true,
             }
         }
-    }
-
-    /// [`Self::request`], about a place in a document.
-    pub async fn request_at<T: Send + 'static>(
-        &self,
-        at: lsp::TextDocumentPositionParams,
-        handler: impl Fn(&Context, TextSize) -> Option<T> + Send + Sync + 'static,
-    ) -> Result<Option<T>> {
-        self.request(&at.text_document.uri, move |cx| handler(cx, cx.offset(at.position))).await
     }
 
     pub fn revision(&self, uri: &Uri) -> Option<u64> {
@@ -105,13 +158,11 @@ impl Server {
     }
 
     /// A write to the workspace blocks until every snapshot is gone, so none may wait on the main thread.
-    fn snapshot(&self, uri: &Uri, revision: u64) -> Option<(Snapshot, Surroundings)> {
+    fn snapshot(&self, uri: &Uri, revision: u64, shader: Source) -> Option<(Snapshot, Surroundings)> {
         let state = &mut *self.state();
         let document = state.documents.get(uri).filter(|document| document.revision == revision)?;
-        Some((
-            state.project.workspace.analyze(document.source).snapshot(),
-            Surroundings::new(state, document.source, document.refusals.clone()),
-        ))
+        state.project.shaders_of(document.source).contains(&shader).then_some(())?;
+        Some((state.project.workspace.analyze(shader).snapshot(), Surroundings::new(state, shader, Some(document))))
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use shaderd_analysis::Analysis;
 use shaderd_ide::references::is_shared;
-use shaderd_project::lacks_names;
+use shaderd_project::Hosting;
 use shaderd_syntax::TextSize;
 use tokio::task::yield_now;
 use tokio::time::Instant;
@@ -26,15 +26,14 @@ impl Server {
         at: lsp::TextDocumentPositionParams,
         handler: impl Fn(&Context, TextSize, &[Analysis]) -> Option<T> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
-        let (uri, handler) = (&at.text_document.uri, Arc::new(handler));
+        let handler = Arc::new(handler);
         let of_local = handler.clone();
         let local = self.request_at(at.clone(), move |cx, offset| {
             (!is_shared(cx.analysis, offset)).then(|| of_local(cx, offset, &[cx.analysis]))
         });
         match local.await? {
             None => {
-                self.request_after(Wait::Project, uri, move |cx| handler(cx, cx.offset(at.position), &cx.modules()))
-                    .await
+                self.request_at_after(Wait::Project, at, move |cx, offset| handler(cx, offset, &cx.modules())).await
             }
             Some(answer) => Ok(answer),
         }
@@ -72,7 +71,10 @@ impl Server {
             let seekers = self.state().project.possible_parts();
             let lacking = self.run_on_project(Arc::new(move |cx: &Context| {
                 let modules = cx.modules().into_iter().filter(|module| seekers.contains(&module.source()));
-                modules.filter(|it| lacks_names(&it.diagnostics())).map(|it| it.source()).collect::<Vec<_>>()
+                modules
+                    .filter(|it| Hosting::default().calls_for_context(it.text(), &it.diagnostics()))
+                    .map(|it| it.source())
+                    .collect::<Vec<_>>()
             }));
             let Some(lacking) = lacking.await.unwrap_or(Some(Vec::new())) else { continue };
             let project = &mut self.state().project;

@@ -3,10 +3,12 @@
 use std::io;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
 use shaderd_compile::{Job, Process, Refusal};
 use tokio::task::AbortHandle;
 use tokio::time::Instant;
 
+use crate::imports::Wait;
 use crate::lsp::Uri;
 use crate::server::{Server, State};
 
@@ -47,6 +49,8 @@ impl Server {
         }
         // Not every editor reports changes on disk.
         self.reconfigure(&mut self.state());
+        self.state().project.settle_hosts();
+        self.link(&mut self.state());
         self.watch_disk();
         self.update_importers(&mut self.state());
         self.state().tidy();
@@ -71,18 +75,20 @@ impl Server {
 
     async fn compile(&self, uri: &Uri) {
         let revision = self.revision(uri);
-        let job =
-            self.request(uri, |cx| shaderd_project::naga_job(cx.analysis, cx.config).filter(|_| !cx.config.excluded));
-        let refusals = match job.await {
-            Ok(Some(job)) => run(job).await.unwrap_or_else(|cause| {
-                self.log(format!("cannot start naga: {cause}"));
-                Vec::new()
-            }),
-            _ => Vec::new(),
-        };
+        let jobs = self.request_each(Wait::Briefly, uri, None, |cx| {
+            let job = shaderd_project::naga_job(cx.analysis, cx.config).filter(|_| !cx.config.excluded)?;
+            Some(vec![(cx.analysis.source(), job)])
+        });
+        let mut refusals = FxHashMap::default();
+        for (shader, job) in jobs.await.ok().flatten().unwrap_or_default() {
+            match run(job).await {
+                Ok(found) => refusals.extend((!found.is_empty()).then(|| (shader, found.into()))),
+                Err(cause) => self.log(format!("cannot start naga: {cause}")),
+            }
+        }
         let state = &mut *self.state();
         let Some(document) = state.documents.get_mut(uri).filter(|it| Some(it.revision) == revision) else { return };
-        if !document.refusals.insert(refusals.into()).is_empty() {
+        if !document.refusals.insert(refusals).is_empty() {
             self.push_diagnostics(state, uri);
             self.refresh_diagnostics(state);
         }

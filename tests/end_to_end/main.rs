@@ -8,6 +8,7 @@ mod diagnostics;
 mod features;
 mod folder;
 mod format;
+mod hosts;
 mod imports;
 mod lifecycle;
 mod naga;

@@ -213,11 +213,12 @@ impl Reader<'_> {
 
     /// A guess: the text that any field of this name is given, here and in the files that this one imports.
     pub(super) fn field(&mut self, name: Site) -> Value {
-        if let Some(value) = self.variables.get(&name) {
+        let (own, mut starts) = (self.file(name), Vec::new());
+        let key = (name.file, Box::from(own.at(name.token)));
+        if let Some(value) = self.fields.get(&key) {
             return value.clone();
         }
-        self.variables.insert(name, Value::unknown());
-        let (own, mut starts) = (self.file(name), Vec::new());
+        self.fields.insert(key.clone(), Value::unknown());
         for module in [name].into_iter().chain(self.imports(name)) {
             let file = self.file(module);
             let fields = file.bindings().fields.get(own.at(name.token)).filter(|it| it.len() <= MAX_NAMESAKES);
@@ -226,7 +227,7 @@ impl Reader<'_> {
         let mut value = self.any(starts.into_iter()).guessed();
         value.runs.retain(|run| run.pieces.iter().any(Piece::is_text));
         let value = if value.runs.is_empty() { Value::unknown() } else { value };
-        self.variables.insert(name, value.clone());
+        self.fields.insert(key, value.clone());
         value
     }
 

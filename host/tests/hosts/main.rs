@@ -8,7 +8,8 @@ mod strings;
 use std::path::Path;
 use std::sync::Arc;
 
-use shaderd_host::{Files, HOLE, HostFile, Language, Member, Reader, Shader};
+use shaderd_host::{Files, HostFile, Language, Member, Reader, Shader};
+use shaderd_syntax::HOLE;
 
 /// Paths and texts.
 struct Folder<'a>(&'a [(&'a str, &'a str)]);

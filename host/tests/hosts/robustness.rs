@@ -32,6 +32,7 @@ fn depth_cycles_and_doubling_end() {
     let chain = |step: fn(usize) -> String| (0..500).map(step).collect::<String>() + "createShaderModule({code: a0})";
     read_all(&chain(|i| format!("const a{i} = a{0} + a{0};", i + 1)));
     read_all(&chain(|i| format!("const a{i} = wgsl`${{a{0}}} ${{a{0}}} ${{a0}}`;", i + 1)));
+    read_all(&chain(|i| format!("const a{i} = wgsl`f(${{a{}}}, ${{a{}}}, ${{b.c}})`; b.c = a{i};", i + 1, i + 2)));
     read_all(&chain(|i| format!("function a{i}() {{ return a{0}() + a{0}() }}", i + 1)));
     read_all("import { a } from './a'; export * from './a'; export { b } from './a'; wgsl`${a}`");
     for unit in ["(", "wgsl`${", "a ? ", "a + ", "/[", "a => "] {

@@ -8,7 +8,7 @@ use shaderd_analysis::{Diagnostic, Source};
 
 use super::Project;
 use crate::resolve::{Focus, Origin, Resolver};
-use crate::{Config, Finder, Settings, lacks_names, real_path};
+use crate::{Config, Finder, Settings, real_path};
 
 /// Loaded modules are kept for the next file while they have less text than this.
 const KEPT_BYTES: usize = 4 << 20;
@@ -51,7 +51,9 @@ impl Loader<'_> {
     /// Links a file that has been read, and whose folder has a real path. The one before it may be dropped.
     pub fn load(&mut self, path: &Path, text: String, config: Config) -> Source {
         let (project, is_link) = (&mut self.project, path.is_symlink());
-        if let Some(last) = self.last {
+        if !project.hostings.is_empty() {
+            *project = self.batch.project(mem::take(&mut project.finder));
+        } else if let Some(last) = self.last {
             let bytes: usize = project.entries.keys().map(|&source| project.workspace.text(source).len()).sum();
             // A link is resolved from its own folder too, so it must not stand in for the file that it leads to.
             if project.entries.len() == 1 || bytes > KEPT_BYTES || is_link || project.alias(last).is_some() {
@@ -67,9 +69,18 @@ impl Loader<'_> {
         *self.last.insert(source)
     }
 
+    /// Like [`Self::load`], for the shaders in a host file.
+    pub fn load_host(&mut self, path: &Path) -> Vec<Source> {
+        (self.project, self.last) = (self.batch.project(mem::take(&mut self.project.finder)), None);
+        let shaders = self.project.load_shaders(path);
+        self.project.link();
+        shaders
+    }
+
     /// Looks for the names that the diagnostics of a source miss, and tells whether it should be checked again.
     pub fn supply_names(&mut self, source: Source, diagnostics: &[Diagnostic]) -> bool {
-        let is_lacking = lacks_names(diagnostics);
+        let is_lacking =
+            self.project.hosting(source).calls_for_context(self.project.workspace.text(source), diagnostics);
         if is_lacking {
             self.project.seek_contexts(source);
             self.project.link();

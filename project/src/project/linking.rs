@@ -76,7 +76,7 @@ impl Project {
     pub fn is_linked(&self, source: Source) -> bool {
         let is_done = |source: &Source| self.entries[source].stage == Stage::Linked;
         !self.has_work()
-            || self.entries[&source].stands_alone()
+            || self.entries[&source].stands_alone() && !self.hosts.contains_key(&source)
             || !(self.work.must_look || self.work.is_looking) && self.reach([source]).iter().all(is_done)
     }
 
@@ -111,7 +111,7 @@ impl Project {
             Outcome::Changes(changes) if changes.is_empty() => {}
             Outcome::Changes(changes) => {
                 self.disk.forget(&changes);
-                self.refocus();
+                self.read_hosts();
                 let is_changed = |origin: &Origin| changes.contains(origin.file());
                 let loaded =
                     self.by_origin.iter().filter(|&(origin, &source)| is_changed(origin) && !self.is_open(source));
@@ -134,14 +134,16 @@ impl Project {
     /// A test, for any thread, of whether [`Self::look_again`] would find anything.
     pub fn change_detector(&self) -> Option<impl FnOnce() -> bool + Send + use<>> {
         let disk = self.disk.clone();
-        self.entries.values().any(|entry| !entry.stands_alone()).then_some(move || !disk.changes().is_empty())
+        let has_strings = self.hosts.values().any(|host| !host.shaders.is_empty());
+        (has_strings || self.entries.values().any(|entry| !entry.stands_alone()))
+            .then_some(move || !disk.changes().is_empty())
     }
 
     pub fn has_sought_contexts(&self, source: Source) -> bool {
         self.entries[&source].lacks_names
     }
 
-    /// For a source whose diagnostics show that it [lacks names](crate::lacks_names): looks for what it is joined to.
+    /// For a source whose diagnostics [call for it](crate::Hosting::calls_for_context): looks for what it is joined to.
     pub fn seek_contexts(&mut self, source: Source) {
         if self.entries.get_mut(&source).is_some_and(|entry| !mem::replace(&mut entry.lacks_names, true)) {
             self.queue(source);
@@ -206,6 +208,10 @@ impl Project {
         Importer {
             alias: self.alias(source).cloned(),
             path,
+            string: match entry.origin {
+                Some(Origin::String(_, number)) => Some(number),
+                _ => None,
+            },
             config: entry.config.clone(),
             requests: entry.requests.clone(),
             has_directives: text.contains("#import") && text.lines().any(|it| it.trim_start().starts_with("#import")),
@@ -226,11 +232,12 @@ impl Project {
         };
         let links = Links {
             answers: plan.answers.iter().map(|(request, found)| (request.clone(), link(found))).collect(),
-            preludes: self.load_each(&plan.preludes),
+            preludes: self.load_each(&[&plan.preludes[..], &self.entries[&source].preludes].concat()),
             contexts: self.load_each(&plan.contexts),
             is_open: plan.is_open,
             keeps_block_scope: self.config(source).links_in_javascript,
         };
+        self.set_usage(source, &plan.usage);
         if links != *self.workspace.links(source) {
             self.workspace.set_links(source, links);
             self.relinked.insert(source);

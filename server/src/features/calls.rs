@@ -5,7 +5,7 @@ use shaderd_ide::calls::{Calls, function, incoming, outgoing};
 use shaderd_ide::outline::Entry;
 use tower_lsp_server::jsonrpc::Result;
 
-use crate::context::Context;
+use crate::context::{Context, place};
 use crate::imports::Wait;
 use crate::lsp::{self, CallHierarchyIncomingCall, CallHierarchyItem, CallHierarchyOutgoingCall};
 use crate::server::Server;
@@ -19,13 +19,13 @@ impl Server {
         &self,
         lsp::CallHierarchyIncomingCallsParams { item: callee, .. }: lsp::CallHierarchyIncomingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        self.request_after(Wait::Project, &callee.uri, move |cx| {
+        self.request_at_after(Wait::Project, place(&callee.uri, callee.selection_range.start), |cx, offset| {
             let convert = |Calls { function, sites }| {
                 let source = function.declared.name.source;
                 let sites = sites.into_iter().filter_map(|range| Some(cx.location(Location { source, range })?.range));
                 Some(CallHierarchyIncomingCall { from: item(cx, function)?, from_ranges: sites.collect() })
             };
-            let calls = incoming(cx.analysis, cx.offset(callee.selection_range.start), &cx.modules())?;
+            let calls = incoming(cx.analysis, offset, &cx.modules())?;
             Some(calls.into_iter().filter_map(convert).collect())
         })
         .await
@@ -35,12 +35,12 @@ impl Server {
         &self,
         lsp::CallHierarchyOutgoingCallsParams { item: caller, .. }: lsp::CallHierarchyOutgoingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
-        self.request(&caller.uri, move |cx| {
+        self.request_at(place(&caller.uri, caller.selection_range.start), |cx, offset| {
             let convert = |Calls { function, sites }| {
                 let from_ranges = sites.into_iter().map(|site| cx.range(site)).collect();
                 Some(CallHierarchyOutgoingCall { to: item(cx, function)?, from_ranges })
             };
-            let calls = outgoing(cx.analysis, cx.offset(caller.selection_range.start))?;
+            let calls = outgoing(cx.analysis, offset)?;
             Some(calls.into_iter().filter_map(convert).collect())
         })
         .await

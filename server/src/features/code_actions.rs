@@ -1,12 +1,16 @@
 //! Quick fixes: the repairs that diagnostics carry.
 
-use shaderd_analysis::Diagnostic;
+use rustc_hash::FxHashMap;
+use serde_json::json;
+use shaderd_analysis::{Diagnostic, Rule};
+use shaderd_project::{Locator, SETTINGS_FILE, SettingsFile, real_path};
 use tower_lsp_server::jsonrpc::Result;
 
 use super::diagnostics;
-use crate::context::Context;
-use crate::editor::Editor;
-use crate::lsp::{self, CodeActionKind};
+use crate::context::{Context, text_edit};
+use crate::editor::{Editor, uri_of};
+use crate::imports::Wait;
+use crate::lsp::{self, CodeActionKind, Uri};
 use crate::server::Server;
 
 /// Each is tried before it is offered, which costs the main thread about two keystrokes.
@@ -28,14 +32,22 @@ impl Server {
         if context.only.is_some_and(|kinds| !kinds.is_empty() && !kinds.iter().any(covers_fixes)) {
             return Ok(Some(Vec::new()));
         }
-        let candidates = self.request(&text_document.uri, move |cx| {
+        let open_settings = self.state().open_settings.clone();
+        let candidates = self.request_each(Wait::Briefly, &text_document.uri, Some(range), move |cx| {
             let range = cx.text_range(range);
             let touched = diagnostics::all(cx).into_iter().filter(|it| it.location.range.intersect(range).is_some());
-            Some(touched.filter_map(|it| Some((quick_fix(cx, &it)?, it))).take(MOST_FIXES).collect::<Vec<_>>())
+            Some(
+                touched
+                    .filter_map(|it| {
+                        Some((quick_fix(cx, &it).or_else(|| record_grouping(cx, &it, &open_settings))?, it))
+                    })
+                    .take(MOST_FIXES)
+                    .collect::<Vec<_>>(),
+            )
         });
         let Some(mut candidates) = candidates.await? else { return Ok(None) };
         let workspace = &mut self.state().project.workspace;
-        candidates.retain(|(_, diagnostic)| workspace.repairs(diagnostic));
+        candidates.retain(|(_, diagnostic)| diagnostic.fix.is_none() || workspace.repairs(diagnostic));
         Ok(Some(candidates.into_iter().map(|(action, _)| action).collect()))
     }
 }
@@ -43,12 +55,40 @@ impl Server {
 fn quick_fix(cx: &Context, diagnostic: &Diagnostic) -> Option<lsp::CodeAction> {
     let fix = diagnostic.fix.as_ref()?;
     let changes = [(cx.uri().clone(), fix.edits.iter().map(|edit| cx.text_edit(edit)).collect())];
-    Some(lsp::CodeAction {
-        title: fix.title.clone(),
+    let edit = lsp::WorkspaceEdit { changes: Some(changes.into()), ..Default::default() };
+    Some(action(cx, diagnostic, fix.title.clone(), edit))
+}
+
+/// For the note on the files that a host joins.
+fn record_grouping(
+    cx: &Context,
+    note: &Diagnostic,
+    open_settings: &FxHashMap<Uri, SettingsFile>,
+) -> Option<lsp::CodeAction> {
+    let grouping = cx.hosting.grouping().filter(|_| note.rule == Rule::Dialect)?;
+    let saved = grouping.settings_file();
+    let open = open_settings.iter().find(|(_, file)| real_path(&file.path) == saved.path);
+    let (uri, file) = open.map(|(uri, file)| (uri.clone(), file)).or_else(|| Some((uri_of(&saved.path)?, &saved)))?;
+    let edit = grouping.record(&SettingsFile { path: saved.path.clone(), ..file.clone() })?;
+    let edits = [text_edit(&Locator::new(&file.text, cx.editor.encoding), edit.range, &edit.text)];
+    let edit = match open.is_some() || saved.path.exists() {
+        true => json!({ "changes": { &uri.0: edits } }),
+        false if cx.editor.lists("/workspace/workspaceEdit/resourceOperations", "create") => {
+            let fill = json!({ "textDocument": { "uri": uri, "version": null }, "edits": edits });
+            json!({ "documentChanges": [{ "kind": "create", "uri": uri }, fill] })
+        }
+        false => return None,
+    };
+    Some(action(cx, note, format!("Record these files in `{SETTINGS_FILE}`"), serde_json::from_value(edit).ok()?))
+}
+
+fn action(cx: &Context, diagnostic: &Diagnostic, title: String, edit: lsp::WorkspaceEdit) -> lsp::CodeAction {
+    lsp::CodeAction {
+        title,
         kind: Some(CodeActionKind::QuickFix),
         diagnostics: Some(vec![diagnostics::convert(cx, diagnostic.clone())]),
         is_preferred: Some(true),
-        edit: Some(lsp::WorkspaceEdit { changes: Some(changes.into()), ..Default::default() }),
+        edit: Some(edit),
         ..Default::default()
-    })
+    }
 }

@@ -6,7 +6,7 @@ use shaderd_ide::completion::{self, Completion};
 use shaderd_syntax::Edit;
 use tower_lsp_server::jsonrpc::Result;
 
-use crate::context::Context;
+use crate::context::{Context, place};
 use crate::lsp::{self, CompletionItemKind, Uri};
 use crate::server::Server;
 
@@ -23,7 +23,7 @@ impl Server {
     pub(super) async fn complete(&self, params: lsp::CompletionParams) -> Result<Option<lsp::CompletionList>> {
         let after_bracket = params.context.and_then(|it| it.trigger_character).is_some_and(|it| it == "<" || it == "(");
         self.request_at(params.text_document_position_params, move |cx, offset| {
-            let found = completion::completions(cx.analysis, offset, cx.editor.supports(SNIPPETS))?;
+            let found = completion::completions(cx.analysis, offset, cx.editor.supports(SNIPPETS) && cx.takes("{\n}"))?;
             // A bracket opens the list only where no expression can follow, so not in a call or a comparison.
             if after_bracket && found.items.iter().any(|item| matches!(item.kind, Kind::Function | Kind::Keyword)) {
                 return None;
@@ -59,8 +59,8 @@ impl Server {
             return Ok(item);
         };
         let label = item.label.clone();
-        let documentation = self.request(&uri, move |cx| {
-            Some(cx.documentation(&completion::resolve(cx.analysis, cx.offset(start), &label)?, FORMATS))
+        let documentation = self.request_at(place(&uri, start), move |cx, offset| {
+            Some(cx.documentation(&completion::resolve(cx.analysis, offset, &label)?, FORMATS))
         });
         Ok(lsp::CompletionItem { documentation: documentation.await?, ..item })
     }

@@ -1,7 +1,6 @@
 //! Diagnostics, pulled or pushed as the editor prefers, and never both.
 
 use shaderd_analysis::{Diagnostic, Related, Rule, Severity};
-use shaderd_project::lacks_names;
 use tower_lsp_server::jsonrpc::Result;
 
 use crate::context::Context;
@@ -63,17 +62,27 @@ impl Server {
 
     /// Empty for a document that is closed.
     async fn diagnostics(&self, uri: &Uri) -> Result<Vec<lsp::Diagnostic>> {
-        let of_shader = self.request_after(Wait::Fully, uri, |cx| {
-            let found = Some(all(cx)).filter(|found| cx.has_sought_contexts || !lacks_names(found))?;
-            Some(found.into_iter().map(|found| convert(cx, found)).collect())
+        let of_shaders = self.request_each(Wait::Fully, uri, None, |cx| {
+            let is_final =
+                |found: &Vec<_>| cx.has_sought_contexts || !cx.hosting.calls_for_context(cx.analysis.text(), found);
+            Some(Some(all(cx)).filter(is_final)?.into_iter().map(|found| (found.rule, convert(cx, found))).collect())
         });
-        let of_shader = of_shader.await?;
+        let mut notes = Vec::new();
+        // The strings of one file share a note.
+        let is_new = |(rule, it): &(Rule, lsp::Diagnostic)| {
+            *rule != Rule::Dialect || (!notes.contains(&it.message)).then(|| notes.push(it.message.clone())).is_some()
+        };
+        let of_shader = of_shaders.await?.map(|all| all.into_iter().filter(is_new).map(|(_, it)| it).collect());
         Ok(of_shader.or_else(|| self.state().settings_diagnostics.get(uri).cloned()).unwrap_or_default())
     }
 }
 
-pub(super) fn all(cx: &Context) -> Vec<Diagnostic> {
-    if cx.config.excluded { Vec::new() } else { shaderd_project::diagnostics(cx.analysis, cx.config, cx.refusals) }
+pub(crate) fn all(cx: &Context) -> Vec<Diagnostic> {
+    if cx.config.excluded {
+        Vec::new()
+    } else {
+        shaderd_project::diagnostics(cx.analysis, cx.config, cx.hosting, cx.refusals)
+    }
 }
 
 pub(super) fn convert(cx: &Context, diagnostic: Diagnostic) -> lsp::Diagnostic {

@@ -38,7 +38,7 @@ impl Server {
     }
 
     pub(super) async fn format(&self, params: lsp::DocumentFormattingParams) -> Result<Option<Vec<lsp::TextEdit>>> {
-        let handler = move |cx: &Context| convert(cx, format::edits(cx.analysis.text(), options(cx, &params.options)));
+        let handler = move |cx: &Context| convert(cx, format::edits(cx.file_text(), options(cx, &params.options)));
         self.request(&params.text_document.uri, handler).await
     }
 
@@ -48,7 +48,7 @@ impl Server {
     ) -> Result<Option<Vec<lsp::TextEdit>>> {
         self.request(&params.text_document.uri, move |cx| {
             let lines = whole_lines(cx, params.range);
-            convert(cx, format::edits_within(cx.analysis.text(), lines, options(cx, &params.options)))
+            convert(cx, format::edits_within(cx.file_text(), lines, options(cx, &params.options)))
         })
         .await
     }
@@ -62,7 +62,7 @@ fn options(cx: &Context, editor: &lsp::FormattingOptions) -> Options {
 
 /// A selection that ends at the start of a line leaves that line out.
 fn whole_lines(cx: &Context, lsp::Range { start, end }: lsp::Range) -> TextRange {
-    let text = cx.analysis.text();
+    let text = cx.file_text();
     let last = end.line - u32::from(end.character == 0 && end.line > start.line);
     text.line_range(start.line).cover(text.line_range(last))
 }

@@ -5,12 +5,13 @@ use tower_lsp_server::jsonrpc::Result;
 
 use super::hover;
 use crate::context::Context;
+use crate::imports::Wait;
 use crate::lsp;
 use crate::server::Server;
 
 impl Server {
     pub(super) async fn hints(&self, params: lsp::InlayHintParams) -> Result<Option<Vec<lsp::InlayHint>>> {
-        self.request(&params.text_document.uri, move |cx| {
+        self.request_each(Wait::Briefly, &params.text_document.uri, Some(params.range), move |cx| {
             let hints = hints(cx.analysis, cx.text_range(params.range), cx.config.hints);
             Some(hints.into_iter().map(|hint| convert(cx, hint)).collect())
         })

@@ -4,6 +4,8 @@ use shaderd_ide::folding::folds;
 use shaderd_ide::selection::selections;
 use tower_lsp_server::jsonrpc::Result;
 
+use crate::context::place;
+use crate::imports::Wait;
 use crate::lsp::{self, FoldingRange, SelectionRange};
 use crate::server::Server;
 
@@ -12,7 +14,7 @@ const MOST_STEPS: usize = 100;
 
 impl Server {
     pub(super) async fn folds(&self, params: lsp::FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        self.request(&params.text_document.uri, |cx| {
+        self.request_each(Wait::Briefly, &params.text_document.uri, None, |cx| {
             let folds = folds(cx.analysis).into_iter().map(|fold| {
                 let lsp::Range { start, end } = cx.range(fold.range);
                 let kind = fold.is_comment.then_some(lsp::FoldingRangeKind::Comment);
@@ -25,15 +27,16 @@ impl Server {
     }
 
     pub(super) async fn selections(&self, params: lsp::SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
-        self.request(&params.text_document.uri, move |cx| {
-            let chain = |&position: &lsp::Position| {
-                let steps = selections(cx.analysis, cx.offset(position)).into_iter().take(MOST_STEPS).rev();
+        let mut chains = Vec::new();
+        for position in params.positions {
+            let chain = self.request_at(place(&params.text_document.uri, position), |cx, offset| {
+                let steps = selections(cx.analysis, offset).into_iter().take(MOST_STEPS).rev();
                 steps.fold(None, |parent, step| {
                     Some(SelectionRange { range: cx.range(step), parent: parent.map(Box::new) })
                 })
-            };
-            params.positions.iter().map(chain).collect()
-        })
-        .await
+            });
+            chains.push(chain.await?);
+        }
+        Ok(chains.into_iter().collect())
     }
 }

@@ -30,8 +30,10 @@ impl Server {
             Some(rename(cx.analysis, offset, &new, &cx.own(modules)).and_then(|places| {
                 let mut changes = HashMap::<_, Vec<_>>::new();
                 for place in places {
-                    let lsp::Location { uri, range } =
-                        cx.location(place).ok_or("It is used in text that cannot be edited.")?;
+                    let lsp::Location { uri, range } = cx
+                        .location(place)
+                        .filter(|_| cx.is_verbatim(place))
+                        .ok_or("It is used in text that cannot be edited.")?;
                     changes.entry(uri).or_default().push(lsp::TextEdit { range, new_text: new.clone() });
                 }
                 Ok(lsp::WorkspaceEdit { changes: Some(changes), ..Default::default() })

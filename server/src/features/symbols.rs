@@ -2,9 +2,11 @@
 
 use shaderd_ide::Kind;
 use shaderd_ide::outline::{Entry, outline, search};
+use shaderd_syntax::HOLE;
 use tower_lsp_server::jsonrpc::Result;
 
 use crate::context::Context;
+use crate::imports::Wait;
 use crate::lsp::{self, DocumentSymbolResponse, SymbolInformation, SymbolKind};
 use crate::server::Server;
 
@@ -13,18 +15,20 @@ const MOST_RESULTS: usize = 500;
 
 impl Server {
     pub(super) async fn outline(&self, params: lsp::DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        self.request(&params.text_document.uri, |cx| {
-            let (entries, knows_all) = (outline(cx.analysis), knows_all(cx, "/textDocument/documentSymbol"));
-            if cx.editor.supports("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
-                return Some(nested(cx, entries, knows_all).into());
-            }
+        let (uri, capability) = (&params.text_document.uri, "/textDocument/documentSymbol");
+        if self.state().editor.supports(&format!("{capability}/hierarchicalDocumentSymbolSupport")) {
+            let symbols = move |cx: &Context| Some(nested(cx, outline(cx.analysis), knows_all(cx, capability)));
+            return Ok(self.request_each(Wait::Briefly, uri, None, symbols).await?.map(Into::into));
+        }
+        let symbols = self.request_each(Wait::Briefly, uri, None, move |cx| {
+            let (entries, knows_all) = (outline(cx.analysis), knows_all(cx, capability));
             let symbols = entries.iter().flat_map(|entry| {
                 let members = entry.children.iter().map(|member| flat(cx, member, Some(&entry.name), knows_all));
                 [flat(cx, entry, None, knows_all)].into_iter().chain(members).flatten()
             });
-            Some(symbols.collect::<Vec<_>>().into())
-        })
-        .await
+            Some(symbols.collect::<Vec<_>>())
+        });
+        Ok(symbols.await?.map(Into::into))
     }
 
     pub(super) async fn search_symbols(&self, params: lsp::WorkspaceSymbolParams) -> Result<Vec<SymbolInformation>> {
@@ -46,15 +50,18 @@ impl Server {
 }
 
 fn nested(cx: &Context, entries: Vec<Entry>, knows_all: bool) -> Vec<lsp::DocumentSymbol> {
-    let symbols = entries.into_iter().map(|Entry { name, kind: sort, declared, detail, children }| {
-        let (whole, selection) = (cx.range(declared.whole.range), cx.range(declared.name.range));
-        let children = Some(nested(cx, children, knows_all)).filter(|children| !children.is_empty());
-        lsp::DocumentSymbol::new(name.into(), detail, kind(sort, knows_all), None, None, whole, selection, children)
-    });
+    let symbols = entries.into_iter().filter(|entry| !entry.name.contains(HOLE)).map(
+        |Entry { name, kind: sort, declared, detail, children }| {
+            let (whole, selection) = (cx.range(declared.whole.range), cx.range(declared.name.range));
+            let children = Some(nested(cx, children, knows_all)).filter(|children| !children.is_empty());
+            lsp::DocumentSymbol::new(name.into(), detail, kind(sort, knows_all), None, None, whole, selection, children)
+        },
+    );
     symbols.collect()
 }
 
 fn flat(cx: &Context, entry: &Entry, container: Option<&str>, knows_all: bool) -> Option<SymbolInformation> {
+    let entry = Some(entry).filter(|entry| !entry.name.contains(HOLE))?;
     let (name, kind, container) = (entry.name.to_string(), kind(entry.kind, knows_all), container.map(String::from));
     Some(SymbolInformation::new(
         None,

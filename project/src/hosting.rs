@@ -1,0 +1,136 @@
+//! What a host's part in a shader means for its diagnostics.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use shaderd_analysis::{Analysis, Diagnostic, Location, Rule, Severity};
+use shaderd_host::{Dialect, Shape};
+use shaderd_syntax::{TextRange, TextSize};
+
+use crate::{Config, Grouping, View, readable};
+
+/// A string that lacks this many names, none of them close to one that it has, is a piece of something.
+const MANY_STRANGERS: usize = 3;
+/// How many errors, and how many bytes around each, are searched for the sign of a dialect or a placeholder.
+const SUSPECTS: usize = 32;
+const SURROUNDINGS: usize = 80;
+/// The mistakes that statements or members hold wherever they are put.
+const LOCAL_RULES: [Rule; 7] = [
+    Rule::TypeMismatch,
+    Rule::NoOverload,
+    Rule::ArgumentCount,
+    Rule::UnknownMember,
+    Rule::InvalidLiteral,
+    Rule::MixedOperators,
+    Rule::ConstantError,
+];
+
+/// The default is a shader file that no host has a part in.
+#[derive(Clone, Debug, Default)]
+pub struct Hosting {
+    pub view: Option<View>,
+    pub(crate) is_string: bool,
+    pub(crate) usage: Arc<Usage>,
+}
+
+/// What hosts do with a shader. It is found out only for one whose diagnostics call for it.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Usage {
+    /// The text that becomes holes. Even without any, luma.gl's `@binding(auto)` does.
+    pub placeholders: Option<Vec<String>>,
+    /// The names that the host declares or replaces.
+    pub generated: Vec<String>,
+    /// Whether it is only a part of a declaration, which other text finishes.
+    pub is_scrap: bool,
+    pub doubt: Option<Doubt>,
+    pub grouping: Option<Grouping>,
+}
+
+/// What is known of a shader that we cannot follow to where it is compiled.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Doubt {
+    /// What the other shaders of its package declare.
+    pub declared: Arc<FxHashSet<String>>,
+    /// Whether its package uses an engine that adds declarations of its own.
+    pub has_engine: bool,
+}
+
+impl Hosting {
+    pub fn grouping(&self) -> Option<&Grouping> {
+        self.usage.grouping.as_ref()
+    }
+
+    pub(crate) fn is_module(&self) -> bool {
+        !self.usage.is_scrap && self.view.as_ref().is_none_or(|view| view.shape == Shape::Declarations)
+    }
+
+    /// Takes out what only follows from our not seeing the whole text, and adds the notes that say so.
+    pub(crate) fn adjust(&self, analysis: Analysis, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+        let text: &str = analysis.text();
+        let note = |range, message: String| {
+            let severity = config.options.severity(Rule::Dialect, Rule::Dialect.severity())?;
+            let location = Location { source: analysis.source(), range };
+            Some(Diagnostic { severity, ..Diagnostic::new(Rule::Dialect, location, message) })
+        };
+        if !self.is_module() {
+            let parses = diagnostics.iter().all(|it| it.rule != Rule::Syntax);
+            diagnostics.retain(|it| parses && !self.usage.is_scrap && LOCAL_RULES.contains(&it.rule));
+        }
+        if surroundings(text, diagnostics).any(|(_, near)| Dialect::of(near).is_some())
+            && let Some((dialect, sign)) = Dialect::of(text)
+        {
+            let range = TextRange::new(TextSize::new(sign.start as u32), TextSize::new(sign.end as u32));
+            let message = format!("this is {}, so it is not checked\nnavigation still works", dialect.description());
+            *diagnostics = Vec::from_iter(note(range, message));
+            return;
+        }
+        let missing = |it: &Diagnostic| (it.rule == Rule::UnresolvedName).then(|| &text[it.location.range]);
+        diagnostics.retain(|it| missing(it).is_none_or(|name| !self.usage.generated.iter().any(|it| it == name)));
+        if let Some(doubt) = &self.usage.doubt {
+            let strangers = diagnostics.iter().filter(|it| it.fix.is_none()).filter_map(missing);
+            let enough = if doubt.has_engine { 1 } else { MANY_STRANGERS };
+            let is_piece = strangers.collect::<FxHashSet<_>>().len() >= enough
+                || diagnostics.iter().filter_map(missing).any(|name| doubt.declared.contains(name));
+            // The text around it may also enable extensions.
+            let may_be_piece = is_piece || !shaderd_host::has_entry_point(text);
+            diagnostics.retain(|it| match it.rule {
+                Rule::UnresolvedName | Rule::UnresolvedImport => !is_piece,
+                Rule::Extension => !may_be_piece,
+                _ => true,
+            });
+        }
+        if let Some(view) = &self.view {
+            let fits = |edit: &shaderd_syntax::Edit| view.is_verbatim(text, edit.range) && view.takes(&edit.text);
+            for diagnostic in &mut *diagnostics {
+                diagnostic.fix.take_if(|fix| !fix.edits.iter().all(fits));
+                diagnostic.message = readable(&diagnostic.message);
+            }
+        }
+        if let Some(grouping) = self.grouping() {
+            diagnostics.splice(..0, note(analysis.text().line_range(0), grouping.message()));
+        }
+    }
+
+    /// Whether what includes, joins or completes the shader could change these diagnostics of it.
+    pub fn calls_for_context(&self, text: &str, diagnostics: &[Diagnostic]) -> bool {
+        let is_placeholder = |(rule, near): (Rule, &str)| {
+            matches!(rule, Rule::Syntax | Rule::ReservedWord)
+                && (near.contains(['$', '%']) || ["__", "[[", "@@", "(auto)"].iter().any(|sign| near.contains(sign)))
+        };
+        let is_sign = |it: &Diagnostic| match it.rule {
+            Rule::UnresolvedName | Rule::Extension | Rule::Dialect => true,
+            _ => self.is_string && it.severity == Severity::Error,
+        };
+        diagnostics.iter().any(is_sign) || surroundings(text, diagnostics).any(is_placeholder)
+    }
+}
+
+/// The text around the first errors, so that a keystroke need not search the whole file.
+fn surroundings<'a>(text: &'a str, diagnostics: &[Diagnostic]) -> impl Iterator<Item = (Rule, &'a str)> {
+    diagnostics.iter().filter(|it| it.severity == Severity::Error).take(SUSPECTS).map(|it| {
+        let at = usize::from(it.location.range.start());
+        let near =
+            text.floor_char_boundary(at.saturating_sub(SURROUNDINGS))..text.floor_char_boundary(at + SURROUNDINGS);
+        (it.rule, &text[near])
+    })
+}
