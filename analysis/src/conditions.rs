@@ -68,8 +68,8 @@ impl Configuration {
 
     /// Without what a declaration cannot tell apart.
     pub(crate) fn restricted(self, reach: &Reach) -> Self {
-        let kept = self.flags().filter(|(flag, _)| reach.flags.binary_search(flag).is_ok()).cloned();
-        Self::new(kept, self.is_exact, self.root.filter(|_| reach.uses_root))
+        let matters = |flag| reach.has_any_flag || reach.flags.binary_search(flag).is_ok();
+        Self::new(self.flags().filter(|(flag, _)| matters(flag)).cloned(), self.is_exact, self.root.filter(|_| reach.uses_root))
     }
 }
 
@@ -78,9 +78,37 @@ impl Configuration {
 pub struct Reach {
     /// In order.
     pub flags: Vec<Name>,
+    /// Whether they are too many to list, so that each counts.
+    pub has_any_flag: bool,
     pub uses_root: bool,
-    /// If it may be part of a cycle, the declaration that reports that.
+    /// If it may be part of a cycle, or of a chain that is too long to follow, the declaration that reports that.
     pub cycle: Option<Decl>,
+    /// Whether it is the first of such a chain that is not followed.
+    pub is_too_deep: bool,
+}
+
+impl Reach {
+    pub(crate) fn is_plain(&self) -> bool {
+        self.flags.is_empty() && !self.has_any_flag && !self.uses_root
+    }
+
+    pub(crate) fn add_flags(&mut self, flags: &[Name]) {
+        const MAX_LISTED: usize = 256;
+        for flag in flags {
+            if self.has_any_flag || self.flags.len() > MAX_LISTED {
+                (self.flags, self.has_any_flag) = (Vec::new(), true);
+                return;
+            } else if let Err(position) = self.flags.binary_search(flag) {
+                self.flags.insert(position, flag.clone());
+            }
+        }
+    }
+
+    pub(crate) fn absorb(&mut self, used: &Self) {
+        self.has_any_flag |= used.has_any_flag;
+        self.uses_root |= used.uses_root;
+        self.add_flags(&used.flags);
+    }
 }
 
 /// When the code at a range of a declaration is active.

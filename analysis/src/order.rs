@@ -147,8 +147,14 @@ struct Visit {
     /// The earliest position on the open stack that this declaration is known to reach, or `CLOSED`.
     reaches: usize,
     depth: usize,
+    /// Counting only the declarations that depend on flags.
+    conditional_depth: usize,
     reach: Reach,
 }
+
+/// A chain of plain declarations is checked from the bottom up, so it may have any length. One that depends on flags is
+/// checked from the top, where they are chosen, and needs stack for each link.
+pub(crate) const MAX_CONDITIONAL_DEPTH: usize = 1024;
 
 const CLOSED: usize = usize::MAX;
 
@@ -176,15 +182,15 @@ impl Planner<'_> {
     fn enter(&mut self, decl: Decl) -> (Decl, usize, Vec<Decl>, bool) {
         let (db, own) = (self.db, uses(self.db, decl));
         // What other sources have found to matter is kept, so that analysing one does not invalidate the next.
-        let mut reach = Reach { cycle: None, ..decl.reach(db).clone() };
+        let mut reach = Reach { cycle: None, is_too_deep: false, ..decl.reach(db).clone() };
         reach.uses_root |= own.lacks_names && !self.roots.is_empty();
         let in_roots = self.roots.iter().filter(|_| own.lacks_names).map(|&root| uses_in_root(db, decl, root));
         let mut used = Vec::new();
         for uses in [own].into_iter().chain(in_roots) {
-            merge(&mut reach.flags, &uses.flags);
+            reach.add_flags(&uses.flags);
             used.extend(&uses.decls);
         }
-        self.visits.insert(decl, Visit { reaches: self.open.len(), depth: 0, reach });
+        self.visits.insert(decl, Visit { reaches: self.open.len(), depth: 0, conditional_depth: 0, reach });
         self.open.push(decl);
         (decl, self.open.len() - 1, used, false)
     }
@@ -194,32 +200,27 @@ impl Planner<'_> {
             && let [Some(user), Some(used)] = self.visits.get_disjoint_mut([&user, &used])
         {
             (user.reaches, user.depth) = (user.reaches.min(used.reaches), user.depth.max(used.depth + 1));
-            user.reach.uses_root |= used.reach.uses_root;
-            merge(&mut user.reach.flags, &used.reach.flags);
+            user.reach.absorb(&used.reach);
+            if !used.reach.is_plain() {
+                user.conditional_depth = user.conditional_depth.max(used.conditional_depth + 1);
+            }
         }
     }
 
     /// Closes the declarations from `position` on, which all depend on each other. The first has absorbed the rest.
     fn close(&mut self, position: usize, is_recursive: bool) {
         let (db, group) = (self.db, &self.open[position..]);
-        let Visit { depth, reach, .. } = &self.visits[&group[0]];
+        let &Visit { depth, conditional_depth, ref reach, .. } = &self.visits[&group[0]];
         let place = |decl: &Decl| (decl.source(db).as_id(), decl.source(db).placement(db).chunk_of.get(decl).copied());
         let cycle = (group.len() > 1 || is_recursive).then(|| group.iter().copied().min_by_key(place)).flatten();
-        let (depth, reach) = (*depth, Reach { cycle, ..reach.clone() });
+        let is_too_deep = conditional_depth == MAX_CONDITIONAL_DEPTH + 1;
+        let cycle = cycle.or((conditional_depth >= MAX_CONDITIONAL_DEPTH).then_some(group[0]));
+        let reach = Reach { cycle, is_too_deep, ..reach.clone() };
         self.plan.depth = self.plan.depth.max(depth);
         for decl in self.open.drain(position..) {
             self.plan.order.push(decl);
             self.plan.updates.extend((*decl.reach(db) != reach).then(|| (decl, reach.clone())));
-            self.visits.insert(decl, Visit { reaches: CLOSED, depth, reach: reach.clone() });
-        }
-    }
-}
-
-/// Adds to a sorted set.
-fn merge(flags: &mut Vec<Name>, more: &[Name]) {
-    for flag in more {
-        if let Err(position) = flags.binary_search(flag) {
-            flags.insert(position, flag.clone());
+            self.visits.insert(decl, Visit { reaches: CLOSED, depth, conditional_depth, reach: reach.clone() });
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::finding::{Finding, Span};
 use crate::hir::Declaration;
 use crate::inputs::{Db, ItemKind};
 use crate::names::{pasted, scope};
-use crate::order::{dependencies, reachable};
+use crate::order::{MAX_CONDITIONAL_DEPTH, dependencies, reachable};
 use crate::vocabulary::AttributeKind;
 use crate::words::listed;
 use crate::{Decl, Item, Rule, Severity, Source, lower};
@@ -54,7 +54,11 @@ pub(crate) fn effect_findings(db: &dyn Db, item: Item) -> Vec<Finding> {
         findings.extend(effects(db, item).findings.iter().cloned());
         findings.extend(function.stage.iter().flat_map(|_| entry_point_findings(db, item)).cloned());
     }
-    if item.decl(db).reach(db).cycle == Some(item.decl(db)) {
+    let reach = item.decl(db).reach(db);
+    if reach.is_too_deep {
+        let message = format!("at most {MAX_CONDITIONAL_DEPTH} declarations that depend on flags can build on each other");
+        findings.push(Finding::new(Rule::Limit, name_span(db, item), message));
+    } else if reach.cycle == Some(item.decl(db)) {
         findings.extend(cycle_finding(db, item));
     }
     findings

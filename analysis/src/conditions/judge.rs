@@ -18,6 +18,8 @@ use crate::{Decl, Item, Rule, Severity, Source};
 const MAX_CONFIGURATIONS: usize = 48;
 const MAX_ATTEMPTS_PER_ERROR: usize = 32;
 const MAX_ATTEMPTS: usize = 256;
+/// Judging one takes a pass over the declaration.
+const MAX_FINDINGS: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Verdict {
@@ -48,8 +50,7 @@ pub(crate) fn verdict(db: &dyn Db, decl: Decl) -> Verdict {
 
 /// Whether a declaration is the same under every configuration.
 pub(crate) fn is_plain(db: &dyn Db, decl: Decl) -> bool {
-    let reach = decl.reach(db);
-    reach.flags.is_empty() && !reach.uses_root && *decl.guard(db) == Condition::Always && decl.variants(db).is_none()
+    decl.reach(db).is_plain() && *decl.guard(db) == Condition::Always && decl.variants(db).is_none()
 }
 
 fn all_findings(db: &dyn Db, item: Item) -> Vec<Finding> {
@@ -150,8 +151,11 @@ impl Judge<'_> {
     }
 
     fn judge(&mut self, mut finding: Finding, configuration: Configuration) {
-        if !self.settle(&finding) {
+        if self.settled.len() > MAX_FINDINGS || !self.settle(&finding) {
             return;
+        } else if self.settled.len() > MAX_FINDINGS {
+            let message = format!("only the first {MAX_FINDINGS} problems of a conditional declaration are looked into");
+            return self.verdict.findings.push(Finding::new(Rule::Limit, finding.span, message));
         }
         let site = Site::new(self.db, self.item(configuration), &finding);
         let needed = self.explain(&mut finding, None);
