@@ -69,7 +69,11 @@ impl Configuration {
     /// Without what a declaration cannot tell apart.
     pub(crate) fn restricted(self, reach: &Reach) -> Self {
         let matters = |flag| reach.has_any_flag || reach.flags.binary_search(flag).is_ok();
-        Self::new(self.flags().filter(|(flag, _)| matters(flag)).cloned(), self.is_exact, self.root.filter(|_| reach.uses_root))
+        Self::new(
+            self.flags().filter(|(flag, _)| matters(flag)).cloned(),
+            self.is_exact,
+            self.root.filter(|_| reach.uses_root),
+        )
     }
 }
 

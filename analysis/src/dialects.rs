@@ -64,8 +64,9 @@ impl<'db> Analysis<'db> {
             let fix = problem.suggestion.as_ref().map(|name| Fix::replace(last.1 + start, name));
             Diagnostic { fix, ..self.at(Rule::UnresolvedImport, last.1 + start, message) }
         } else {
-            // Only use tells whether the last name is a module, unless it shares its prefix with others in braces.
-            let shares_prefix = self.text()[import.path[0].1.cover(last.1) + start].contains('{');
+            // Only use tells whether the last name is a module, unless it is in a list.
+            let before_last = &self.text()[TextRange::new(import.path[0].1.start(), last.1.start()) + start];
+            let shares_prefix = before_last.contains('{') || !before_last.trim_end().ends_with("::");
             let shown = if shares_prefix && !module.is_empty() { module } else { &problem.path };
             let range =
                 import.path[if shares_prefix { shown.len() - 1 } else { 0 }].1.cover(import.path[shown.len() - 1].1);

@@ -42,7 +42,7 @@ pub use diagnostic::{Diagnostic, Location, Related, Severity};
 pub use eval::{Constant, Value};
 pub use finding::Span;
 pub use inputs::{Decl, Item, ItemKind, Label, Options, Profile, Source};
-pub use links::{Link, Links, Request};
+pub use links::{Catalog, Link, Links, Request};
 pub use names::{Candidate, Definition, Environment, Target};
 pub use rules::Rule;
 pub use salsa::{CancellationToken, Cancelled};

@@ -38,6 +38,27 @@ pub struct Links {
     pub is_open: bool,
     /// Whether WESL's `@if(A) { … }` is a scope, as it is for the JavaScript linker but not for Bevy.
     pub keeps_block_scope: bool,
+    pub catalog: Catalog,
+}
+
+/// What a source could import or include. Only completion reads it, so it is empty until that is asked for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Catalog {
+    /// Whether imports are written as in WESL, or else as in naga_oil.
+    pub is_wesl: bool,
+    /// Each by a path that leads to it from this source. Of several paths, the best comes first.
+    pub modules: Vec<(Vec<Name>, Source)>,
+    pub files: Vec<String>,
+}
+
+impl Link {
+    pub fn sources(&self) -> &[Source] {
+        match self {
+            Self::Module(sources) => sources,
+            Self::Pasted(source) => std::slice::from_ref(source),
+            Self::Missing | Self::External => &[],
+        }
+    }
 }
 
 impl Links {

@@ -1,8 +1,9 @@
-//! What a linker reads: the syntax and the names of any source, apart from any configuration.
+//! The syntax, the names and the imports of any source, apart from any configuration.
 
 use shaderd_syntax::{Chunk, Tree};
 
-use crate::names::{Candidate, candidates};
+use crate::names::{Candidate, Target, candidates, imported, modules_at, scope};
+use crate::validate::any_item;
 use crate::{Analysis, Decl, Flags, Item, Links, Name, Source};
 
 impl<'db> Analysis<'db> {
@@ -12,6 +13,35 @@ impl<'db> Analysis<'db> {
 
     pub fn links_of(self, source: Source) -> &'db Links {
         source.links(self.db)
+    }
+
+    pub fn links(self) -> &'db Links {
+        self.links_of(self.source())
+    }
+
+    /// The path that this source imports under a name. Of several, the first.
+    pub fn import_of(self, name: &Name) -> Option<&'db [Name]> {
+        Some(&self.source().outline(self.db).imports.get(name)?.first()?.value)
+    }
+
+    /// The declarations that an import of `path` in this source may mean.
+    pub fn imported(self, path: &[Name]) -> Vec<Item> {
+        let item = |candidate: Candidate| match candidate.target {
+            Target::Decl(decl) => Some(any_item(self.db, decl)),
+            _ => None,
+        };
+        imported(self.db, self.source(), path).into_iter().filter_map(item).collect()
+    }
+
+    /// The modules that a qualifier, such as `a::b` of `a::b::c`, means in this source.
+    pub fn modules_at(self, qualifier: &[Name]) -> Vec<Source> {
+        modules_at(self.db, self.source(), qualifier)
+    }
+
+    /// The names that a module itself declares and that pass `test`, each with its first declaration.
+    pub fn declared_in(self, module: Source, test: impl Fn(&Name) -> bool) -> impl Iterator<Item = (&'db Name, Item)> {
+        let names = scope(self.db, module).names.iter().filter(move |(name, _)| test(name));
+        names.map(move |(name, decls)| (name, any_item(self.db, decls[0])))
     }
 
     /// A declaration's source, and its syntax with every branch.

@@ -5,7 +5,7 @@ mod lookup;
 
 pub(crate) use imports::{ImportProblem, broken_imports};
 pub use lookup::{Candidate, Target};
-pub(crate) use lookup::{candidates, modules_at, pasted, similar_in_scope, visible_names};
+pub(crate) use lookup::{candidates, imported, modules_at, pasted, similar_in_scope, visible_names};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_syntax::{FlagValue, is_hole};
 use smallvec::SmallVec;

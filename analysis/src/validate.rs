@@ -56,7 +56,8 @@ pub(crate) fn effect_findings(db: &dyn Db, item: Item) -> Vec<Finding> {
     }
     let reach = item.decl(db).reach(db);
     if reach.is_too_deep {
-        let message = format!("at most {MAX_CONDITIONAL_DEPTH} declarations that depend on flags can build on each other");
+        let message =
+            format!("at most {MAX_CONDITIONAL_DEPTH} declarations that depend on flags can build on each other");
         findings.push(Finding::new(Rule::Limit, name_span(db, item), message));
     } else if reach.cycle == Some(item.decl(db)) {
         findings.extend(cycle_finding(db, item));

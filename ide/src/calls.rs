@@ -26,7 +26,7 @@ pub fn incoming(analysis: Analysis, offset: TextSize, modules: &[Analysis]) -> O
     let found = search(analysis, Symbol::Item(function_at(analysis, offset)?), modules);
     let mut seen = FxHashSet::default();
     let calls = found.iter().filter(|it| it.occurrence.access != Access::Declaration && seen.insert(it.location()));
-    Some(grouped(calls.map(|it| (it.module, it.occurrence.item, it.occurrence.range))))
+    Some(grouped(calls.filter_map(|it| Some((it.module, it.occurrence.item?, it.occurrence.range)))))
 }
 
 pub fn outgoing(analysis: Analysis, offset: TextSize) -> Option<Vec<Calls>> {

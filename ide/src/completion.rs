@@ -3,15 +3,17 @@
 mod candidates;
 mod context;
 mod expected;
+mod imports;
 mod scope;
 mod snippets;
 
 use std::borrow::Cow;
 
 use shaderd_analysis::{Analysis, Name};
-use shaderd_syntax::{SyntaxKind as K, TextRange, TextSize};
+use shaderd_syntax::{Edit, SyntaxKind as K, TextRange, TextSize};
 
 use self::candidates::{Collector, Nearness};
+use self::imports::Unfinished;
 use crate::cursor::{Cursor, is_in_comment, token_before};
 use crate::describe::{describe, detail};
 use crate::symbol::Symbol;
@@ -34,6 +36,8 @@ pub struct Completion {
     pub kind: Kind,
     /// What to insert in place of the label, with tab stops such as `$1` and `${2:name}`.
     pub snippet: Option<Cow<'static, str>>,
+    /// The module that it comes from, and the edit that imports it, unless it is in scope already.
+    pub import: Option<(String, Edit)>,
     symbol: Option<Symbol>,
 }
 
@@ -41,6 +45,7 @@ pub struct Completion {
 pub fn completions(analysis: Analysis, offset: TextSize, with_snippets: bool) -> Option<Completions> {
     let word = match token_before(analysis, offset).map(|(_, token)| token) {
         _ if is_in_comment(analysis, offset) => return None,
+        _ if let Some((_, start)) = Unfinished::at(analysis, offset) => TextRange::new(start, offset),
         Some(token) if token.kind() == K::Number => return None,
         Some(token) if token.kind().is_keyword() || matches!(token.kind(), K::Ident | K::Underscore) => token.range(),
         _ => TextRange::empty(offset),
@@ -60,14 +65,16 @@ pub fn resolve(analysis: Analysis, start: TextSize, label: &str) -> Option<Docum
 }
 
 fn collect(analysis: Analysis, typed: TextRange, prefix: &str, with_snippets: bool) -> Completions {
-    let cursor = Cursor::before(analysis, typed.start());
     let mut collector = Collector::new(analysis, prefix, with_snippets);
-    collector.offer(cursor.as_ref(), typed.start());
+    match Unfinished::at(analysis, typed.end()) {
+        Some((unfinished, _)) => collector.continue_directive(&unfinished),
+        None => collector.offer(Cursor::before(analysis, typed.start()).as_ref(), typed.start()),
+    }
     let (mut found, mut is_incomplete) = (collector.found, collector.is_open_ended || !prefix.is_empty());
     found.sort_by(|(a, first), (b, second)| a.cmp(b).then_with(|| first.label.cmp(&second.label)));
     let mut declarations = 0;
     found.retain(|(rank, item)| {
-        let is_declaration = rank.nearness < Nearness::Language && item.label != prefix;
+        let is_declaration = !matches!(rank.nearness, Nearness::Language | Nearness::Snippet) && item.label != prefix;
         declarations += usize::from(is_declaration);
         !is_declaration || declarations <= MOST_DECLARATIONS
     });
@@ -78,7 +85,10 @@ fn collect(analysis: Analysis, typed: TextRange, prefix: &str, with_snippets: bo
 impl Completion {
     /// A few words to show beside the label, such as its type.
     pub fn detail(&self, analysis: Analysis) -> Option<String> {
-        detail(analysis, self.symbol?)
+        match &self.import {
+            Some((module, _)) => Some(format!("from {module}")),
+            None => detail(analysis, self.symbol?),
+        }
     }
 
     pub fn documentation(&self, analysis: Analysis) -> Option<Documentation> {

@@ -2,11 +2,12 @@
 
 use shaderd_analysis::hir::Declaration;
 use shaderd_analysis::types::Origin;
-use shaderd_analysis::{Analysis, Definition, Item, ItemKind, Type};
+use shaderd_analysis::{Analysis, Definition, Item, ItemKind, Location, Type};
 use shaderd_syntax::{TextRange, TextSize};
 
 use crate::Declared;
 use crate::occurrence::occurrence_at;
+use crate::paths::module_at;
 use crate::symbol::{Symbol, fields};
 use crate::unit::Unit;
 
@@ -17,7 +18,11 @@ pub struct Link {
 }
 
 pub fn definition(analysis: Analysis, offset: TextSize) -> Option<Link> {
-    let name = occurrence_at(analysis, offset)?;
+    let Some(name) = occurrence_at(analysis, offset) else {
+        let module = module_at(analysis, offset)?;
+        let start = Location { source: module.target, range: TextRange::default() };
+        return Some(Link { from: module.range, to: Declared { name: start, whole: start } });
+    };
     Some(Link { from: name.range, to: name.symbol.declared(analysis)? })
 }
 

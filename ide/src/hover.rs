@@ -44,8 +44,9 @@ fn is_operator(kind: K) -> bool {
 
 fn of_name(analysis: Analysis, name: Occurrence) -> Hover {
     let mut documentation = describe(analysis, name.symbol, &analysis.text()[name.range]);
-    let unit = Unit::at(analysis, name.item, name.range.start());
-    if let Some(id) = unit.expr_around(name.range) {
+    if let Some(unit) = name.item.map(|item| Unit::at(analysis, item, name.range.start()))
+        && let Some(id) = unit.expr_around(name.range)
+    {
         let typed = &unit.checked[id];
         match (name.symbol, name.symbol.kind(analysis)) {
             (Symbol::Predeclared(predeclared), _) => match call_of(unit, id) {

@@ -11,12 +11,14 @@ use shaderd_analysis::{Analysis, Item, ItemKind, Type, Word};
 use shaderd_syntax::ast::{self, AstNode};
 use shaderd_syntax::{Element, Node, SyntaxKind as K, TextRange, TextSize};
 
+use crate::paths::imported_names;
 use crate::symbol::{Symbol, fields};
 use crate::unit::Unit;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Occurrence {
-    pub item: Item,
+    /// The item that it is in, unless it is in an import.
+    pub item: Option<Item>,
     pub range: TextRange,
     pub symbol: Symbol,
     pub access: Access,
@@ -33,7 +35,8 @@ pub enum Access {
 /// The name that the cursor is in or next to.
 pub(crate) fn occurrence_at(analysis: Analysis, offset: TextSize) -> Option<Occurrence> {
     let cursor = TextRange::empty(offset);
-    analysis.items_at(offset).rev().find_map(|item| occurrences(analysis, item, cursor).pop())
+    let in_code = analysis.items_at(offset).rev().find_map(|item| occurrences(analysis, item, cursor).pop());
+    in_code.or_else(|| imported_names(analysis, cursor).first().copied())
 }
 
 pub(crate) fn occurrences_in(analysis: Analysis, item: Item) -> Vec<Occurrence> {
@@ -61,7 +64,7 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn add(&mut self, range: TextRange, access: Access, symbol: impl FnOnce() -> Option<Symbol>) {
         if range.intersect(self.within).is_some() {
-            self.found.extend(symbol().map(|symbol| Occurrence { item: self.item, range, symbol, access }));
+            self.found.extend(symbol().map(|symbol| Occurrence { item: Some(self.item), range, symbol, access }));
         }
     }
 

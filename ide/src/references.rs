@@ -6,6 +6,7 @@ use shaderd_syntax::{TextRange, TextSize};
 
 use crate::Access;
 use crate::occurrence::{Occurrence, occurrence_at, occurrences_in};
+use crate::paths::imported_names;
 use crate::symbol::Symbol;
 use crate::unit::Unit;
 
@@ -46,7 +47,7 @@ pub(crate) struct Found<'a> {
 
 impl<'a> Found<'a> {
     pub fn location(&self) -> Location {
-        Location { source: self.module.source_of(self.occurrence.item), range: self.occurrence.range }
+        Location { source: self.module.source(), range: self.occurrence.range }
     }
 
     fn declaration(&self) -> Option<Location> {
@@ -55,7 +56,7 @@ impl<'a> Found<'a> {
 
     /// For a declaration that another branch may have its own version of, what the versions have in common.
     fn alternatives(&self) -> Option<(Source, &'a Label, bool)> {
-        let (Occurrence { item, symbol, access, .. }, module) = (self.occurrence, self.module);
+        let (Occurrence { symbol, access, .. }, item, module) = (self.occurrence, self.occurrence.item?, self.module);
         let is_member = matches!(symbol, Symbol::Member(..));
         let has_versions = is_member || (symbol == Symbol::Item(item) && module.is_conditional(item));
         (access == Access::Declaration && has_versions).then(|| (module.source_of(item), module.label(item), is_member))
@@ -109,7 +110,10 @@ fn namesakes<'a>(analysis: Analysis, target: Symbol, modules: &[Analysis<'a>]) -
             }
         };
         let mentions = module.items().filter(could_mention).flat_map(|item| occurrences_in(module, item));
-        let mut mentions: Vec<_> = mentions.filter(|it| is_namesake(it.symbol)).collect();
+        let imported =
+            matches!(target, Symbol::Item(_)).then(|| imported_names(module, TextRange::up_to(u32::MAX.into())));
+        let mut mentions: Vec<_> =
+            mentions.chain(imported.into_iter().flatten()).filter(|it| is_namesake(it.symbol)).collect();
         mentions.sort_by_key(|it| it.range.start());
         found.extend(mentions.into_iter().map(|occurrence| Found { module, occurrence }));
     }

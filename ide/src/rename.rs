@@ -22,15 +22,22 @@ pub fn prepare(analysis: Analysis, offset: TextSize) -> Result<TextRange, Refusa
 }
 
 /// The places in `modules` to write `new`. They must hold the declaration, which is how a dependency stays safe.
-/// Uses that are spelt otherwise than the declaration stay as they are.
-pub fn rename(analysis: Analysis, offset: TextSize, new: &str, modules: &[Analysis]) -> Result<Vec<Location>, Refusal> {
+/// An import's alias is a name of its own: renaming it or what it stands for leaves the other as it is.
+pub fn rename<'a>(
+    analysis: Analysis<'a>,
+    offset: TextSize,
+    new: &str,
+    modules: &[Analysis<'a>],
+) -> Result<Vec<Location>, Refusal> {
     let (target, old) = target(analysis, offset)?;
     if new == old {
         return Ok(Vec::new());
     }
     check_spelling(new)?;
+    let own = [analysis];
+    let modules = if target.symbol.name(analysis) == Some(&old) { modules } else { &own };
     let mut found = search(analysis, target.symbol, modules);
-    found.retain(|it| it.module.text_of(it.location().source)[it.occurrence.range] == **old);
+    found.retain(|it| it.module.text_of(it.location().source)[it.occurrence.range] == *old);
     let declarations: Vec<_> = found.iter().filter(|it| it.occurrence.access == Access::Declaration).collect();
     if declarations.is_empty() {
         return Err(format!("`{old}` is declared in a file that rename cannot change."));
@@ -47,18 +54,17 @@ pub fn rename(analysis: Analysis, offset: TextSize, new: &str, modules: &[Analys
         }
     }
     if let Symbol::Item(_) = target.symbol {
-        check_item(&found, &declarations, modules, old, new)?;
+        check_item(&found, &declarations, modules, &old, new)?;
     }
     let mut seen = FxHashSet::default();
     Ok(found.iter().map(Found::location).filter(|&location| seen.insert(location)).collect())
 }
 
-fn target(analysis: Analysis<'_>, offset: TextSize) -> Result<(Occurrence, &Name), Refusal> {
+fn target(analysis: Analysis, offset: TextSize) -> Result<(Occurrence, Name), Refusal> {
     let target = occurrence_at(analysis, offset).ok_or("There is no declared name here to rename.")?;
     let written = &analysis.text()[target.range];
     match target.symbol.name(analysis) {
-        Some(name) if name == written => Ok((target, name)),
-        Some(name) => Err(format!("`{written}` stands for `{name}`. Rename that at its declaration.")),
+        Some(_) => Ok((target, written.into())),
         None => Err(format!("`{written}` is part of WGSL, so it cannot be renamed.")),
     }
 }
@@ -135,7 +141,7 @@ fn check_item(
         }
     }
     for Found { module, occurrence } in found {
-        if let Some(body) = Unit::body(*module, occurrence.item)
+        if let Some(body) = occurrence.item.and_then(|item| Unit::body(*module, item))
             && let range = occurrence.range - body.start
             && innermost(body.code, range.start(), |local| body.code[local].name == new).is_some()
         {

@@ -49,6 +49,8 @@ pub enum Kind {
     Member,
     Enumerant,
     Attribute,
+    /// Or a folder of modules, or a file to include.
+    Module,
     Keyword,
     Snippet,
 }

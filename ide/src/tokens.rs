@@ -6,6 +6,7 @@ use shaderd_analysis::{Analysis, Type};
 use shaderd_syntax::TextRange;
 
 use crate::occurrence::occurrences;
+use crate::paths::imported_names;
 use crate::symbol::Symbol;
 use crate::{Access, Kind};
 
@@ -25,6 +26,7 @@ pub struct SemanticToken {
 pub fn tokens(analysis: Analysis<'_>, range: TextRange) -> impl Iterator<Item = SemanticToken> {
     let mut names: Vec<_> =
         analysis.items_touching(range).flat_map(move |item| occurrences(analysis, item, range)).collect();
+    names.extend(imported_names(analysis, range));
     // Code with conditions is seen once for each configuration.
     names.sort_by_key(|name| name.range.start());
     names.dedup_by_key(|name| name.range);

@@ -12,6 +12,7 @@ mod listing;
 mod locator;
 mod manifest;
 mod memo;
+pub mod moves;
 mod preludes;
 mod project;
 mod resolve;

@@ -58,6 +58,7 @@ struct Entry {
     preludes: Vec<Origin>,
     stage: linking::Stage,
     lacks_names: bool,
+    wants_catalog: bool,
     /// Whether [`Project::load_all`] asked for it.
     is_kept: bool,
 }
@@ -68,6 +69,7 @@ impl Entry {
         self.requests.is_empty()
             && self.preludes.is_empty()
             && !self.lacks_names
+            && !self.wants_catalog
             && self.config.preludes.rules.is_empty()
     }
 }
@@ -151,7 +153,7 @@ impl Project {
     pub fn close(&mut self, source: Source) {
         self.are_hosts_stale |= self.hosts.remove(&source).is_some();
         let entry = self.entry(source);
-        (entry.buffer, entry.lacks_names) = (None, false);
+        (entry.buffer, entry.lacks_names, entry.wants_catalog) = (None, false, false);
         self.refocus();
         self.drop_unneeded();
         if self.entries.contains_key(&source) {
@@ -213,11 +215,8 @@ impl Project {
                 let links = self.workspace.links(source);
                 waiting.extend(self.hosts.get(&source).into_iter().flat_map(|host| &host.shaders));
                 waiting.extend(links.preludes.iter().chain(&links.contexts));
-                waiting.extend(links.answers.values().flat_map(|link| match link {
-                    Link::Module(sources) => &sources[..],
-                    Link::Pasted(source) => std::slice::from_ref(source),
-                    Link::Missing | Link::External => &[],
-                }));
+                waiting.extend(links.answers.values().flat_map(Link::sources));
+                waiting.extend(links.catalog.modules.iter().map(|(_, module)| module));
             }
         }
         reached
@@ -237,6 +236,7 @@ impl Project {
             preludes: Vec::new(),
             stage: linking::Stage::Linked,
             lacks_names: false,
+            wants_catalog: false,
             is_kept: false,
         };
         self.entries.insert(source, entry);

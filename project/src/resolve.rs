@@ -2,6 +2,7 @@
 
 mod bundle;
 mod cache;
+mod catalog;
 mod crates;
 mod hosts;
 mod include;
@@ -17,6 +18,7 @@ use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use catalog::relative;
 pub(crate) use hosts::HostBuffer;
 use rustc_hash::FxHashSet;
 use shaderd_analysis::{Name, Request};
@@ -91,6 +93,7 @@ pub(crate) struct Importer {
     pub has_directives: bool,
     /// Whether it has been seen to use a name that it does not declare.
     pub lacks_names: bool,
+    pub wants_catalog: bool,
 }
 
 impl Importer {
@@ -114,6 +117,7 @@ pub(crate) struct Plan {
     pub contexts: Vec<Origin>,
     pub is_open: bool,
     pub usage: Arc<Usage>,
+    pub offer: catalog::Offer,
 }
 
 /// What the user has before them.
@@ -186,6 +190,9 @@ impl Resolver {
         let preludes = importer.config.preludes.of(Some(&importer.path));
         let preludes = preludes.iter().filter_map(|path| self.shader(path)).collect();
         let mut plan = Plan { answers, preludes, ..Plan::default() };
+        if importer.wants_catalog && importer.string.is_none() {
+            plan.offer = self.offer(importer);
+        }
         if importer.lacks_names {
             plan.contexts
                 .extend(importer.string.is_none().then(|| self.outermost_includers(importer)).into_iter().flatten());

@@ -21,7 +21,8 @@ const DID_CHANGE_WATCHED_FILES: &str = "workspace/didChangeWatchedFiles";
 pub(crate) fn capability() -> lsp::WorkspaceOptions {
     let folders =
         lsp::WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(true.into()) };
-    lsp::WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }
+    let file_operations = Some(crate::features::modules::file_operations());
+    lsp::WorkspaceOptions { workspace_folders: Some(folders), file_operations, ..Default::default() }
 }
 
 pub(crate) fn route(routes: Routes) -> Routes {

@@ -1,6 +1,6 @@
 //! What a request handler works with, and the conversions between the editor's positions and our offsets.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -83,6 +83,11 @@ impl Context<'_> {
     /// The document as it is written, with any placeholders that analysis sees as holes.
     pub fn file_text(&self) -> &Text {
         self.locator.text
+    }
+
+    /// Nothing for a source that is no file.
+    pub fn path_of(&self, source: Source) -> Option<&Path> {
+        self.around.paths.get(&source).map(PathBuf::as_path)
     }
 
     fn view(&self) -> Option<&View> {

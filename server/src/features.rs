@@ -12,12 +12,14 @@ pub(crate) mod diagnostics;
 mod formatting;
 mod hints;
 mod hover;
+pub(crate) mod modules;
 mod ranges;
 mod references;
 mod rename;
 mod signature;
 mod symbols;
 pub(crate) mod tokens;
+mod workspace_diagnostics;
 
 use crate::editor::Editor;
 use crate::lsp::ServerCapabilities;
@@ -34,6 +36,7 @@ pub(crate) fn capabilities(editor: &Editor) -> ServerCapabilities {
         document_formatting_provider: formatting::capability(editor, formatting::DOCUMENT),
         document_range_formatting_provider: formatting::capability(editor, formatting::RANGE),
         document_highlight_provider: Some(true.into()),
+        document_link_provider: Some(Default::default()),
         document_symbol_provider: Some(true.into()),
         folding_range_provider: Some(true.into()),
         hover_provider: Some(true.into()),
@@ -61,6 +64,7 @@ pub(crate) fn route(routes: Routes) -> Routes {
         .custom_method("textDocument/diagnostic", Server::pull_diagnostics)
         .custom_method("textDocument/documentColor", Server::swatches)
         .custom_method("textDocument/documentHighlight", Server::highlight)
+        .custom_method("textDocument/documentLink", Server::links)
         .custom_method("textDocument/documentSymbol", Server::outline)
         .custom_method("textDocument/foldingRange", Server::folds)
         .custom_method(formatting::DOCUMENT, Server::format)
@@ -77,5 +81,7 @@ pub(crate) fn route(routes: Routes) -> Routes {
         .custom_method("textDocument/semanticTokens/range", Server::tokens_in_range)
         .custom_method("textDocument/signatureHelp", Server::signatures)
         .custom_method("textDocument/typeDefinition", Server::type_definition)
+        .custom_method("workspace/diagnostic", Server::pull_workspace_diagnostics)
         .custom_method("workspace/symbol", Server::search_symbols)
+        .custom_method("workspace/willRenameFiles", Server::will_move)
 }

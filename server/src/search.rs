@@ -53,6 +53,26 @@ impl Server {
         }
     }
 
+    /// A search that asks the same of each shader.
+    pub async fn search_each<T: Send + 'static>(
+        &self,
+        handler: impl Fn(&Context) -> Option<T> + Send + Sync + 'static,
+    ) -> Vec<T> {
+        let handler = Arc::new(handler);
+        loop {
+            self.load_project().await;
+            let sources = self.state().project.sources().into_iter();
+            let each: Vec<_> = sources.map(|source| (source, Surroundings::new(&self.state(), source, None))).collect();
+            let handler = handler.clone();
+            let ask = move |cx: &Context| {
+                each.iter().filter_map(|(source, around)| handler(&around.context(cx.analysis.of(*source)))).collect()
+            };
+            if let Some(answers) = self.run_on_project(Arc::new(ask)).await.unwrap_or(Some(Vec::new())) {
+                return answers;
+            }
+        }
+    }
+
     /// Ends with every source linked, and ready to be read.
     pub async fn load_project(&self) {
         self.state().project.load_all();

@@ -32,6 +32,8 @@ pub(crate) struct Shared {
     pub editor_died: Notify,
     /// Wakes the requests that wait for imports, after each step of linking.
     pub linked: Notify,
+    /// Wakes the request for the workspace's diagnostics, when a pause follows any change.
+    pub settled: Notify,
     state: Mutex<State>,
 }
 
@@ -53,6 +55,7 @@ pub(crate) struct State {
     /// Only for settings files that have any, open or not.
     pub settings_diagnostics: FxHashMap<Uri, Vec<lsp::Diagnostic>>,
     pub settling: Settling,
+    pub has_reported_workspace: bool,
     pub shut_down: bool,
 }
 
@@ -94,10 +97,11 @@ impl Server {
             open_settings: FxHashMap::default(),
             settings_diagnostics: FxHashMap::default(),
             settling: Settling::default(),
+            has_reported_workspace: false,
             shut_down: false,
         };
-        let (scheduler, editor_died) = (Scheduler::default(), Notify::new());
-        Self(Arc::new(Shared { client, scheduler, editor_died, linked: Notify::new(), state: Mutex::new(state) }))
+        let (scheduler, [editor_died, linked, settled]) = (Scheduler::default(), Default::default());
+        Self(Arc::new(Shared { client, scheduler, editor_died, linked, settled, state: Mutex::new(state) }))
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {

@@ -54,6 +54,7 @@ impl Server {
         self.watch_disk();
         self.update_importers(&mut self.state());
         self.state().tidy();
+        self.settled.notify_waiters();
         while let Some(uri) = self.uncompiled() {
             self.compile(&uri).await;
         }

@@ -38,6 +38,8 @@ pub(crate) fn lexeme_at(text: &str, offset: usize) -> Lexeme {
         [HOLE_BYTE, ..] | [b'#', b'{', ..] if matches!(kind, Ident | Number | Underscore) => {
             (Ident, lexer.span().end + hole_length(lexer.remainder()))
         }
+        // naga_oil lets a module be called `struct`.
+        [b':', b':', ..] if kind.is_keyword() => (Ident, lexer.span().end),
         _ => (kind, lexer.span().end),
     };
     Lexeme { kind, range: TextRange::at(TextSize::new(offset as u32), TextSize::new(length as u32)) }

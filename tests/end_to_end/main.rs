@@ -11,6 +11,7 @@ mod format;
 mod hosts;
 mod imports;
 mod lifecycle;
+mod modules;
 mod naga;
 mod navigation;
 mod projects;

@@ -154,7 +154,8 @@ impl Judge<'_> {
         if self.settled.len() > MAX_FINDINGS || !self.settle(&finding) {
             return;
         } else if self.settled.len() > MAX_FINDINGS {
-            let message = format!("only the first {MAX_FINDINGS} problems of a conditional declaration are looked into");
+            let message =
+                format!("only the first {MAX_FINDINGS} problems of a conditional declaration are looked into");
             return self.verdict.findings.push(Finding::new(Rule::Limit, finding.span, message));
         }
         let site = Site::new(self.db, self.item(configuration), &finding);

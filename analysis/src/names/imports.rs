@@ -1,11 +1,9 @@
 //! Imports and includes that lead nowhere.
 
 use rustc_hash::FxHashSet;
-use shaderd_syntax::Condition;
 use shaderd_syntax::words::closest;
 
-use super::lookup::Search;
-use super::scope;
+use super::{imported, scope};
 use crate::inputs::Db;
 use crate::order::mentions;
 use crate::outline::HOST_CONSTANTS;
@@ -29,11 +27,7 @@ pub(crate) fn broken_imports(db: &dyn Db, source: Source) -> Vec<ImportProblem> 
     let mut broken = imports
         .filter(|&(name, path)| match &path[..] {
             [module @ .., _] if name == "*" => !links.leads_somewhere(module),
-            _ => {
-                path[0] != HOST_CONSTANTS
-                    && !links.leads_somewhere(path)
-                    && !Search::new(db).item(source, path, &Condition::Always)
-            }
+            _ => path[0] != HOST_CONSTANTS && !links.leads_somewhere(path) && imported(db, source, path).is_empty(),
         })
         .peekable();
     if broken.peek().is_none() {

@@ -92,7 +92,7 @@ fn substitution(text: &str) -> Option<Target> {
     Some(Target::Flag(flag.into(), scalar))
 }
 
-pub(super) struct Search<'db> {
+struct Search<'db> {
     db: &'db dyn Db,
     pub found: Vec<Candidate>,
     /// The names that are being looked for, so that modules which import from each other end the search.
@@ -220,10 +220,12 @@ pub(crate) fn modules_at(db: &dyn Db, source: Source, qualifier: &[Name]) -> Vec
     let expanded =
         imports.map(|imports| imports.iter().map(|import| [&import.value[..], &qualifier[1..]].concat()).collect());
     let paths: Vec<Vec<Name>> = expanded.unwrap_or_else(|| vec![qualifier.to_vec()]);
-    let found = paths.iter().flat_map(|path| match source.links(db).module(path) {
-        Link::Module(modules) => &modules[..],
-        Link::Pasted(module) => std::slice::from_ref(module),
-        Link::Missing | Link::External => &[],
-    });
-    found.copied().collect()
+    paths.iter().flat_map(|path| source.links(db).module(path).sources()).copied().collect()
+}
+
+/// What an import of `path` in a source may mean.
+pub(crate) fn imported(db: &dyn Db, source: Source, path: &[Name]) -> Vec<Candidate> {
+    let mut search = Search::new(db);
+    search.item(source, path, &Condition::Always);
+    search.found
 }

@@ -33,6 +33,8 @@ pub(super) enum Nearness {
     Near(usize),
     Module,
     Language,
+    /// Not imported yet.
+    Elsewhere,
     Snippet,
 }
 
@@ -53,6 +55,9 @@ impl<'a> Collector<'a> {
 
     /// Offers what can start at `start`, which follows `cursor` or else starts the file.
     pub fn offer(&mut self, cursor: Option<&Cursor<'a>>, start: TextSize) {
+        if self.continue_path(start) {
+            return;
+        }
         let Some(cursor) = cursor else { return self.declarations(None) };
         let context = context(cursor, start);
         self.expected = match context {
@@ -108,13 +113,19 @@ impl<'a> Collector<'a> {
     }
 
     /// Returns the completion, if the letters typed match it.
-    fn add(&mut self, label: &str, kind: Kind, symbol: Option<Symbol>, nearness: Nearness) -> Option<&mut Completion> {
+    pub fn add(
+        &mut self,
+        label: &str,
+        kind: Kind,
+        symbol: Option<Symbol>,
+        nearness: Nearness,
+    ) -> Option<&mut Completion> {
         let matched = matches(self.prefix, label)?;
         let ty = symbol.map_or(if matches!(label, "true" | "false") { Type::BOOL } else { Type::Unknown }, |symbol| {
             symbol.ty(self.analysis)
         });
         let fits = Reverse(self.expected.as_ref().is_some_and(|expected| expected.fits(ty)));
-        let completion = Completion { label: label.into(), kind, snippet: None, symbol };
+        let completion = Completion { label: label.into(), kind, snippet: None, import: None, symbol };
         Some(&mut self.found.push_mut((Rank { matched, fits, nearness }, completion)).1)
     }
 
@@ -159,6 +170,7 @@ impl<'a> Collector<'a> {
         let allows_directives = cursor.is_none_or(|it| self.analysis.label(it.unit.item).kind == ItemKind::Directive);
         self.resources(cursor, "");
         self.keywords(&["fn", "struct", "const", "var", "override", "alias", "const_assert"]);
+        self.keywords(if allows_directives && self.analysis.links().catalog.is_wesl { &["import"] } else { &[] });
         self.keywords(if allows_directives { &["enable", "requires", "diagnostic"] } else { &[] });
         for (label, body) in snippets::DECLARATIONS.iter().chain(snippets::ENTRY_POINTS) {
             self.snippet(label, || (*body).into());

@@ -71,10 +71,7 @@ impl Collector<'_> {
             items.filter_map(|name| Some((name, Symbol::Item(analysis.resolve(name).item()?), Nearness::Module)));
         let predeclared = Predeclared::all().map(|it| (&it.name, Symbol::Predeclared(it), Nearness::Language));
         let (mut seen, stage) = (FxHashSet::default(), unit.function().and_then(|function| function.stage));
-        for (name, symbol, nearness) in locals.chain(items).chain(predeclared) {
-            if matches(prefix, name).is_none() || !seen.insert(name) {
-                continue;
-            }
+        let suits = |symbol: Symbol| {
             let is_usable = match symbol {
                 // Nothing may refer to itself, or call an entry point.
                 Symbol::Item(item) => {
@@ -86,10 +83,18 @@ impl Collector<'_> {
                 }
                 _ => true,
             };
-            if is_usable && test(symbol, symbol.kind(analysis), analysis) {
+            is_usable && test(symbol, symbol.kind(analysis), analysis)
+        };
+        for (name, symbol, nearness) in locals.chain(items).chain(predeclared) {
+            if matches(prefix, name).is_some() && seen.insert(name) && suits(symbol) {
                 self.symbol(name, symbol, nearness);
             }
         }
+        for name in analysis.names().iter().filter(|&name| !analysis.modules_at(std::slice::from_ref(name)).is_empty())
+        {
+            self.add(name, Kind::Module, None, Nearness::Module);
+        }
+        self.importable(|name| seen.contains(name), suits);
     }
 }
 

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use shaderd_analysis::{Link, Links, Source};
+use shaderd_analysis::{Catalog, Link, Links, Source};
 
 use super::Project;
 use crate::disk::Disk;
+use crate::files::has_extension;
 use crate::resolve::{Found, Importer, Origin, Plan, Resolver};
 
 /// How many sources one step takes on, so that applying it is brief.
@@ -30,6 +31,7 @@ pub(super) struct Work {
     must_look: bool,
     is_looking: bool,
     must_list: bool,
+    is_listing: bool,
     unloaded: Vec<Origin>,
 }
 
@@ -68,8 +70,12 @@ impl Project {
     }
 
     pub fn has_work(&self) -> bool {
-        let Work { queue, asked, must_look, is_looking, must_list, unloaded } = &self.work;
-        *must_look || *is_looking || *must_list || !(queue.is_empty() && asked.is_empty() && unloaded.is_empty())
+        let Work { queue, asked, must_look, is_looking, must_list, is_listing, unloaded } = &self.work;
+        *must_look
+            || *is_looking
+            || *must_list
+            || *is_listing
+            || !(queue.is_empty() && asked.is_empty() && unloaded.is_empty())
     }
 
     /// Whether the work that is left has no bearing on a source.
@@ -83,12 +89,14 @@ impl Project {
     /// The next step. A job whose answers were never applied is given up.
     pub fn job(&mut self) -> Option<Job> {
         self.take_asked();
+        self.work.is_listing = false;
         self.work.is_looking = mem::take(&mut self.work.must_look);
         if self.work.is_looking {
             return Some(Job(Task::Look(self.disk.clone())));
         }
         if self.work.queue.is_empty() {
-            if mem::take(&mut self.work.must_list) {
+            self.work.is_listing = mem::take(&mut self.work.must_list);
+            if self.work.is_listing {
                 return Some(Job(Task::List(self.resolver())));
             }
             for origin in self.work.unloaded.split_off(self.work.unloaded.len().saturating_sub(STEP)) {
@@ -106,7 +114,7 @@ impl Project {
     }
 
     pub fn apply(&mut self, answers: Answers) {
-        self.work.is_looking = false;
+        (self.work.is_looking, self.work.is_listing) = (false, false);
         match answers.0 {
             Outcome::Changes(changes) if changes.is_empty() => {}
             Outcome::Changes(changes) => {
@@ -146,6 +154,17 @@ impl Project {
     /// For a source whose diagnostics [call for it](crate::Hosting::calls_for_context): looks for what it is joined to.
     pub fn seek_contexts(&mut self, source: Source) {
         if self.entries.get_mut(&source).is_some_and(|entry| !mem::replace(&mut entry.lacks_names, true)) {
+            self.queue(source);
+        }
+    }
+
+    /// For completion: looks for what a source could import, unless it is plain WGSL, which can import nothing.
+    pub fn seek_catalog(&mut self, source: Source) {
+        let (text, entry) = (self.workspace.text(source), &self.entries[&source]);
+        let is_wesl = entry.origin.as_ref().is_some_and(|origin| has_extension(origin.path(), &["wesl"]));
+        let has_dialect =
+            is_wesl || !entry.requests.is_empty() || text.contains("#import") || text.contains("#include");
+        if has_dialect && !mem::replace(&mut self.entry(source).wants_catalog, true) {
             self.queue(source);
         }
     }
@@ -216,6 +235,7 @@ impl Project {
             requests: entry.requests.clone(),
             has_directives: text.contains("#import") && text.lines().any(|it| it.trim_start().starts_with("#import")),
             lacks_names: entry.lacks_names,
+            wants_catalog: entry.wants_catalog,
         }
     }
 
@@ -235,6 +255,16 @@ impl Project {
             preludes: self.load_each(&[&plan.preludes[..], &self.entries[&source].preludes].concat()),
             contexts: self.load_each(&plan.contexts),
             is_open: plan.is_open,
+            catalog: Catalog {
+                is_wesl: plan.offer.is_wesl,
+                modules: plan
+                    .offer
+                    .modules
+                    .iter()
+                    .filter_map(|(path, it)| Some((path.clone(), self.load(it)?)))
+                    .collect(),
+                files: plan.offer.files.clone(),
+            },
             keeps_block_scope: self.config(source).links_in_javascript,
         };
         self.set_usage(source, &plan.usage);

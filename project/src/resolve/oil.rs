@@ -8,8 +8,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderd_analysis::Name;
 
+use super::catalog::relative;
 use super::crates::{BEVY, Crate, Lookup, family};
-use super::{Found, Importer, Resolver, distance};
+use super::{Found, Importer, Origin, Resolver, distance};
 
 /// The files under one folder, by the name that they claim.
 pub(super) type Index = FxHashMap<Vec<Name>, Vec<PathBuf>>;
@@ -55,6 +56,28 @@ impl Resolver {
                 modules.insert(path, Found::External);
             }
         }
+    }
+
+    /// Each name once, and then the files under `assets` that have none, by their quoted paths.
+    pub(super) fn oil_modules(&self, importer: &Importer) -> Vec<(Vec<Name>, Origin)> {
+        let (own, project) = (self.crate_around(importer.folder()), self.project_folder(importer.folder()));
+        let crates = own.iter().flat_map(|own| [self.local_crates(own), self.shader_crates(own)]).flatten();
+        let mut folders = vec![project.to_owned()];
+        folders.extend(importer.config.include_paths.iter().cloned().chain(crates.map(|it| it.folder.clone())));
+        let mut named = BTreeMap::new();
+        for folder in &folders {
+            for path in self.index(folder).keys().filter(|&path| !named.contains_key(path)).collect::<Vec<_>>() {
+                if let Found::Module(origins) = self.claimants(importer, &[folder], path) {
+                    named.insert(path.clone(), origins[0].clone());
+                }
+            }
+        }
+        let assets = project.join("assets");
+        let unnamed = self.shaders_in(project).into_iter().filter(|file| self.header(file).module.is_none());
+        let quoted = unnamed
+            .filter(|file| file.starts_with(&assets))
+            .filter_map(|file| Some((vec![format!("\"{}\"", relative(&assets, &file)).into()], self.shader(&file)?)));
+        named.into_iter().chain(quoted).collect()
     }
 
     /// In the importer's package, or in the crate that the name starts with.

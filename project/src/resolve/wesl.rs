@@ -39,6 +39,28 @@ impl Resolver {
         }
     }
 
+    /// Those of the importer's package, by `package` and then by `super`, and those of the packages that it can reach.
+    pub(super) fn wesl_modules(&self, importer: &Importer) -> Vec<(Vec<Name>, Origin)> {
+        let mut roots =
+            vec![("package".into(), self.root_of(importer).folder), ("super".into(), importer.folder().into())];
+        for name in self.package_names(importer).into_iter().filter(|name| name != "package" && name != "super") {
+            let Ok(package) = self.find_package(importer, &name) else { continue };
+            let root = self.roots_of_package(&package).into_iter().find(|root| !self.shaders_in(root).is_empty());
+            roots.extend(root.map(|root| (name, root)));
+        }
+        let below = |(name, root): &(String, PathBuf)| -> Vec<_> {
+            let module = |file: &PathBuf| {
+                let inside = file.strip_prefix(root).ok()?.with_extension("");
+                let path = [name.into()].into_iter().chain(inside.iter().map(|part| part.to_string_lossy().into()));
+                let path: Vec<Name> = path.collect();
+                let is_name = |name: &Name| name.chars().all(|it| it.is_alphanumeric() || it == '_');
+                self.module_in(root, &path[1..]).filter(|_| path.iter().all(is_name)).map(|origin| (path, origin))
+            };
+            self.shaders_in(root).iter().filter_map(module).collect()
+        };
+        roots.iter().flat_map(below).collect()
+    }
+
     fn module_in(&self, root: &Path, module: &[Name]) -> Option<Origin> {
         let file = |path: PathBuf| match bundle_of(&path) {
             Some(_) => self.bundled_text(&path).map(|_| Origin::Bundled(path)),
@@ -59,9 +81,14 @@ impl Resolver {
     }
 
     fn module_in_package(&self, package: &Path, module: &[Name]) -> Option<Origin> {
+        let mut roots = self.roots_of_package(package).into_iter().chain(bundles_for(package, module));
+        roots.find_map(|root| self.module_in(&root, module))
+    }
+
+    /// The likeliest first.
+    fn roots_of_package(&self, package: &Path) -> Vec<PathBuf> {
         let usual = ["shaders", "src", "src/shaders", "assets", ""].map(|folder| package.join(folder));
-        let declared = self.declared_root(package).map_or_else(|| self.hinted_roots(package, usual), |it| vec![it]);
-        declared.into_iter().chain(bundles_for(package, module)).find_map(|root| self.module_in(&root, module))
+        self.declared_root(package).map_or_else(|| self.hinted_roots(package, usual), |it| vec![it])
     }
 
     fn relative_module(&self, importer: &Importer, root: &Root, path: &[Name]) -> Option<Origin> {

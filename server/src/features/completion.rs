@@ -15,14 +15,19 @@ const FORMATS: &str = "/textDocument/completion/completionItem/documentationForm
 const LAZY: &str = "/textDocument/completion/completionItem/resolveSupport/properties";
 
 pub(super) fn capability() -> Option<lsp::CompletionOptions> {
-    let trigger_characters = Some([".", "@", "<", "("].map(String::from).into());
+    let trigger_characters = Some([".", "@", "<", "(", ":"].map(String::from).into());
     Some(lsp::CompletionOptions { trigger_characters, resolve_provider: Some(true), ..Default::default() })
 }
 
 impl Server {
     pub(super) async fn complete(&self, params: lsp::CompletionParams) -> Result<Option<lsp::CompletionList>> {
-        let after_bracket = params.context.and_then(|it| it.trigger_character).is_some_and(|it| it == "<" || it == "(");
+        let trigger = params.context.and_then(|it| it.trigger_character).unwrap_or_default();
+        let after_bracket = trigger == "<" || trigger == "(";
+        self.seek_catalog(&params.text_document_position_params.text_document.uri);
         self.request_at(params.text_document_position_params, move |cx, offset| {
+            if trigger == ":" && !cx.analysis.text()[..offset.into()].ends_with("::") {
+                return None;
+            }
             let found = completion::completions(cx.analysis, offset, cx.editor.supports(SNIPPETS) && cx.takes("{\n}"))?;
             // A bracket opens the list only where no expression can follow, so not in a call or a comparison.
             if after_bracket && found.items.iter().any(|item| matches!(item.kind, Kind::Function | Kind::Keyword)) {
@@ -41,6 +46,7 @@ impl Server {
                 text_edit: Some(
                     cx.text_edit(&Edit::replace(found.typed, item.snippet.as_deref().unwrap_or(&item.label))).into(),
                 ),
+                additional_text_edits: item.import.as_ref().map(|(_, edit)| vec![cx.text_edit(edit)]),
                 data: data.clone(),
                 ..Default::default()
             });
@@ -51,6 +57,11 @@ impl Server {
             })
         })
         .await
+    }
+
+    fn seek_catalog(&self, uri: &Uri) {
+        let state = &mut *self.state();
+        state.documents.get(uri).inspect(|document| state.project.seek_catalog(document.source));
     }
 
     pub(super) async fn resolve_completion(&self, item: lsp::CompletionItem) -> Result<lsp::CompletionItem> {
@@ -83,6 +94,7 @@ fn kind(kind: Kind, knows_all: bool) -> CompletionItemKind {
         Kind::Member => CompletionItemKind::Field,
         Kind::Enumerant => CompletionItemKind::EnumMember,
         Kind::Attribute => CompletionItemKind::Property,
+        Kind::Module => CompletionItemKind::Module,
         Kind::Keyword => CompletionItemKind::Keyword,
         Kind::Snippet => CompletionItemKind::Snippet,
     }

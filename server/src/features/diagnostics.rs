@@ -10,7 +10,8 @@ use crate::lsp::{self, Uri};
 use crate::server::{Server, State};
 
 pub(super) fn capability(editor: &Editor) -> Option<lsp::DiagnosticProvider> {
-    let options = lsp::DiagnosticOptions { inter_file_dependencies: true, ..Default::default() };
+    let options =
+        lsp::DiagnosticOptions { inter_file_dependencies: true, workspace_diagnostics: true, ..Default::default() };
     editor.pulls_diagnostics.then_some(lsp::DiagnosticProvider::DiagnosticOptions(options))
 }
 

@@ -32,3 +32,12 @@ fn aspect(other: View) -> f32 {
 fn main(@builtin(local_invocation_index) index: u32) {
     if index == 0 { wait(); } //~ error[barrier-uniformity]
 }
+// ---
+#import "absent.wgsl" first, second //~ error[unresolved-import] cannot find `"absent.wgsl"`
+const SUM = first + second;
+// ---
+//! module struct
+struct Pair { a: f32, b: f32 }
+// ---
+#import struct
+fn first(pair: struct::Pair) -> f32 { return pair.a; }

@@ -1,0 +1,104 @@
+//! The edits that keep a source's imports leading where they did, when files move.
+
+use shaderd_analysis::{Analysis, Link, Name, Request};
+use shaderd_syntax::{DirectiveKind, Edit, Import, SyntaxKind as K, TextRange, TextSize, tokens};
+
+use crate::paths::{included_range, module_of, names, qualifier_before};
+
+/// `respell` gives what a request has to become, if it has to change. The edits are in the order of the text.
+pub fn follow(analysis: Analysis, respell: impl Fn(&Request, &Link) -> Option<Request>) -> Vec<Edit> {
+    let respelt = |request: Request| respell(&request, analysis.links().answer(&request)).filter(|new| *new != request);
+    let moved = |path: &[Name]| match respelt(Request::Module(path.to_vec()))? {
+        Request::Module(new) => Some(new),
+        Request::Include(_) => None,
+    };
+    let (mut edits, mut statements) = (Vec::new(), Vec::new());
+    for (start, directive) in analysis.directives() {
+        let range = directive.range + start;
+        match &directive.kind {
+            DirectiveKind::Include(path)
+                if let Some(Request::Include(new)) = respelt(Request::Include(path.clone())) =>
+            {
+                edits.push(Edit::replace(included_range(analysis, range, path), new));
+            }
+            DirectiveKind::Import(imports) => {
+                let moves: Vec<_> = imports.iter().map(|import| Move::new(analysis, import, &moved)).collect();
+                let in_place: Option<Vec<_>> = moves.iter().map(|it| it.in_place(analysis, start, &moves)).collect();
+                edits.extend(in_place.map_or_else(|| vec![rewritten(analysis, range, &moves)], |it| it.concat()));
+                statements.push(range);
+            }
+            _ => {}
+        }
+    }
+    let in_code =
+        qualifiers(analysis.text()).filter(|(range, _)| !statements.iter().any(|it| it.contains_range(*range)));
+    for (range, written) in in_code {
+        let path = match analysis.import_of(&written[0]) {
+            // The import keeps its name.
+            Some(_) if written.len() == 1 => continue,
+            Some(imported) => [imported, &written[1..]].concat(),
+            None => written,
+        };
+        edits.extend(moved(&path).map(|new| Edit::replace(range, new.join("::"))));
+    }
+    edits.sort_by_key(|edit| edit.range.start());
+    edits.dedup();
+    edits
+}
+
+/// The `a::b` of each `a::b::c`.
+fn qualifiers(text: &str) -> impl Iterator<Item = (TextRange, Vec<Name>)> {
+    let names = tokens(text).filter(|&(kind, range)| kind == K::Ident && !text[range.end().into()..].starts_with("::"));
+    names.filter_map(|(_, name)| {
+        let qualifier = Some(qualifier_before(text, name.start())).filter(|it| !it.is_empty())?;
+        let end = name.start() - TextSize::of("::");
+        Some((TextRange::new(end - TextSize::of(&qualifier.join("::")), end), qualifier))
+    })
+}
+
+/// An import, with where its module was and now is.
+struct Move<'a> {
+    import: &'a Import,
+    old: &'a [(Name, TextRange)],
+    new: Vec<Name>,
+    /// The name that a renamed module has to keep in the importer.
+    kept_name: Option<&'a Name>,
+}
+
+impl<'a> Move<'a> {
+    fn new(analysis: Analysis, import: &'a Import, moved: &impl Fn(&[Name]) -> Option<Vec<Name>>) -> Self {
+        let old = module_of(analysis, import);
+        let new = moved(&names(old)).unwrap_or_else(|| names(old));
+        let is_renamed = old.len() == import.path.len() && old.len() > 1 && new.last() != Some(import.name());
+        Self { import, old, new, kept_name: (is_renamed && import.alias.is_none()).then(|| import.name()) }
+    }
+
+    /// Nothing if the segments that change have a brace between them, or lead to another module too.
+    fn in_place(&self, analysis: Analysis, start: TextSize, all: &[Self]) -> Option<Vec<Edit>> {
+        if names(self.old) == self.new {
+            return Some(Vec::new());
+        }
+        let shared = self.old.iter().zip(&self.new).take_while(|(old, new)| old.0 == **new).count();
+        let kept = shared.min(self.old.len().min(self.new.len()) - 1);
+        let range = self.old[kept].1.cover(self.old[self.old.len() - 1].1) + start;
+        let mut sharers = all.iter().filter(|other| other.import.path.contains(&self.old[kept]));
+        let is_free = sharers.all(|other| other.old == self.old) && !analysis.text()[range].contains('{');
+        let alias = self.kept_name.map(|name| format!(" as {name}")).unwrap_or_default();
+        is_free.then(|| vec![Edit::replace(range, self.new[kept..].join("::") + &alias)])
+    }
+
+    fn spelt(&self) -> String {
+        let alias = self.import.alias.as_ref().map(|(name, _)| name).or(self.kept_name);
+        let path = [self.new.clone(), names(&self.import.path[self.old.len()..])].concat().join("::");
+        alias.map_or(path.clone(), |alias| format!("{path} as {alias}"))
+    }
+}
+
+/// One statement for each name, with the attributes that the whole had.
+fn rewritten(analysis: Analysis, range: TextRange, moves: &[Move]) -> Edit {
+    let text = &analysis.text()[range];
+    let opening = text.split_inclusive("import").next().unwrap_or_default();
+    let closing = if opening.starts_with('#') { "" } else { ";" };
+    let lines: Vec<_> = moves.iter().map(|it| format!("{opening} {}{closing}", it.spelt())).collect();
+    Edit::replace(range, lines.join("\n"))
+}
