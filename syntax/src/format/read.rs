@@ -38,14 +38,15 @@ pub(super) fn read(text: &str) -> Reading {
     let mut reader = Reader { pieces, is_read: vec![false; text.len() + 1], errors: Vec::new() };
     let mut variants = Variants::new(text, &directives);
     variants.each(|variant| reader.variant(variant));
+    let mut broken: Vec<_> = reader.errors.iter().map(|(_, declaration)| *declaration).collect();
+    broken.sort_by_key(|declaration| declaration.start());
+    variants.each_alone(&broken, |variant| reader.variant(variant));
     let Reader { mut pieces, is_read, errors } = reader;
 
-    // An error that some choice of branches avoids may be one of a configuration that nobody uses.
-    let is_certain = |(error, declaration): &(Refusal, TextRange)| {
-        let next = directives.partition_point(|directive| directive.start() < declaration.start());
-        let is_split = directives.get(next).is_some_and(|directive| directive.start() < declaration.end());
-        let is_avoided = is_read[usize::from(declaration.start())];
-        !(is_avoided || is_split && variants.is_conditional(error.range.start().into()))
+    // An error is none if its place parses with another choice of branches. An empty one is just after its token.
+    let is_certain = |(Refusal { range, .. }, declaration): &(Refusal, TextRange)| {
+        let place = usize::from(range.start()).saturating_sub(range.is_empty().into());
+        !is_read[place.max(declaration.start().into())]
     };
     let error = errors.into_iter().find(is_certain).map(|(error, _)| error);
 
@@ -144,7 +145,7 @@ impl Walk<'_> {
     fn node(&mut self, node: Node, around: SyntaxKind) {
         let parent = if (node.kind(), around) == (Arguments, Call) { Call } else { node.kind() };
         let has_items = matches!(parent, Block | SwitchBody | MemberList);
-        let is_inline = parent == Block && around != Function && self.is_one_liner(node);
+        let is_inline = parent == Block && self.is_one_liner(node, around == Function);
         let mut is_inside = false;
         for element in node.elements() {
             match element {
@@ -179,14 +180,16 @@ impl Walk<'_> {
         }
     }
 
-    /// Whether the author wrote a block with one simple statement on one line.
-    fn is_one_liner(&self, block: Node) -> bool {
+    /// Whether the author wrote a block with one simple statement on one line. For a function's body it must be a
+    /// `return`, and not minified.
+    fn is_one_liner(&self, block: Node, is_body: bool) -> bool {
         let mut statements = block.children().filter(|child| child.kind() != Attribute);
         let (Some(only), None, Some(open)) = (statements.next(), statements.next(), block.token(LBrace)) else {
             return false;
         };
         only.token(Semicolon).is_some()
             && only.kind() != For
+            && (!is_body || (only.kind() == Return && only.range().start() > open.range().end()))
             && !self.text[TextRange::new(open.range().start(), block.range().end())].contains(is_line_break)
     }
 }

@@ -54,16 +54,10 @@ impl<'a> Variants<'a> {
         Self { text, directives, branches, tests: tests.len() }
     }
 
-    pub fn is_conditional(&self, offset: usize) -> bool {
-        let before = &self.branches[..self.branches.partition_point(|branch| branch.body.start <= offset)];
-        let outermost = before.iter().rfind(|branch| branch.parent.is_none());
-        outermost.is_some_and(|branch| offset < branch.body.end)
-    }
-
     /// Each has the offsets of the text.
     pub fn each(&mut self, mut visit: impl FnMut(&str)) {
         for round in 0..MAX_VARIANTS {
-            let active = self.choose();
+            let active = self.choose(|index| !self.branches[index].is_shown, true);
             let mut shows_more = round == 0;
             for (branch, &is_active) in self.branches.iter_mut().zip(&active) {
                 shows_more |= is_active && !std::mem::replace(&mut branch.is_shown, true);
@@ -77,9 +71,22 @@ impl<'a> Variants<'a> {
         }
     }
 
-    /// Which branches are active, with as many as possible that have not been shown.
-    fn choose(&self) -> Vec<bool> {
-        let mut wishes: Vec<_> = self.branches.iter().map(|branch| (!branch.is_shown).then_some(true)).collect();
+    /// Shows each branch that reaches into one of the sorted ranges with no others that can be avoided. The host may
+    /// never set two flags together, as nothing in the text says.
+    pub fn each_alone(&self, ranges: &[TextRange], mut visit: impl FnMut(&str)) {
+        let reaches = |&index: &usize| {
+            let body = &self.branches[index].body;
+            let before = &ranges[..ranges.partition_point(|range| usize::from(range.start()) < body.end)];
+            before.last().is_some_and(|range| usize::from(range.end()) > body.start)
+        };
+        for alone in (0..self.branches.len()).filter(reaches).take(MAX_VARIANTS) {
+            visit(&self.blanked(&self.choose(|index| index == alone, false)));
+        }
+    }
+
+    /// Which branches are active: as many as possible of those that are wanted, and the others if `rest` says so.
+    fn choose(&self, is_wanted: impl Fn(usize) -> bool, rest: bool) -> Vec<bool> {
+        let mut wishes: Vec<_> = (0..self.branches.len()).map(|index| is_wanted(index).then_some(true)).collect();
         for (index, branch) in self.branches.iter().enumerate().rev() {
             if wishes[index].is_some() {
                 branch.parent.into_iter().for_each(|parent| wishes[parent] = Some(true));
@@ -89,7 +96,7 @@ impl<'a> Variants<'a> {
         let mut values = vec![None; self.tests];
         values[0] = Some(true);
         self.decide(&mut values, |index| wishes[index]);
-        self.decide(&mut values, |_| Some(true))
+        self.decide(&mut values, |_| Some(rest))
     }
 
     /// Gives each test that is reached, and has no value yet, the one that makes its branch as `wish` says.

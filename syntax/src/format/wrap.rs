@@ -72,8 +72,7 @@ impl Line<'_> {
         let mut tokens = self.outermost(self.range.clone());
         tokens.pop_if(|last| *last + 1 == self.range.end);
         let last = |test: fn(&Piece) -> bool| tokens.iter().copied().rfind(|&index| test(&self.pieces[index]));
-        let (attribute, assignment) = (last(|it| it.ends_attribute), last(Piece::assigns));
-        let colon = last(|it| it.parent == TypeAnnotation);
+        let (assignment, colon) = (last(Piece::assigns), last(|it| it.parent == TypeAnnotation));
         if let Some(&separator) = tokens.iter().find(|&&index| self.pieces[index].is_separator()) {
             return self.split_row(self.pieces[separator].opener as usize);
         }
@@ -82,14 +81,24 @@ impl Line<'_> {
             self.pieces[self.range.end - 1].kind == Semicolon
                 && self.fits(self.margin + self.options.columns(1), value..self.range.end)
         };
-        let first_choice = attribute.map(|attribute| self.after(attribute)).or(value.filter(value_fits));
+        let first_choice = value.filter(value_fits);
         let last_choice = value.or(colon.map(|colon| self.after(colon)));
-        self.break_at(first_choice) || self.split_expression(&tokens) || self.break_at(last_choice)
+        self.split_attributes(&tokens)
+            || self.break_at(first_choice)
+            || self.split_expression(&tokens)
+            || self.break_at(last_choice)
     }
 
     fn expand_blocks(&mut self) -> bool {
         let line = &mut self.pieces[self.range.clone()];
         line.iter_mut().fold(false, |any, piece| std::mem::take(&mut piece.inline) | any)
+    }
+
+    fn split_attributes(&mut self, tokens: &[usize]) -> bool {
+        let ends = tokens.iter().filter(|&&index| self.pieces[index].ends_attribute);
+        let mut places: Vec<_> = ends.map(|&end| self.after(end)).collect();
+        let Some(last) = places.pop() else { return false };
+        self.break_at([last]) | (!places.is_empty() && self.fill(self.range.start..last, self.margin, &places))
     }
 
     /// One of several rows that the author laid out stays whole.

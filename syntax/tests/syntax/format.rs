@@ -62,6 +62,13 @@ fn minified_code_gets_lines_and_spaces() {
 }
 
 #[test]
+fn a_function_of_one_line_stays_so_if_it_only_returns() {
+    assert_kept("fn one() -> f32 { return 1.0; }\n");
+    assert_eq!(formatted("fn f(){return;}", NARROW), "fn f() {\n    return;\n}\n");
+    assert_eq!(formatted("fn f() { g(); }", NARROW), "fn f() {\n    g();\n}\n");
+}
+
+#[test]
 fn stray_breaks_and_blanks_go() {
     check(
         "\n\n// One.  \nfn  f (\n)\n{\n\n\n  if a\n{\nb ( 1 , ) ;\n\n\n\nc ( )\n;\n\n}\nelse\n{\n\n}\n}\n\n\n",
@@ -291,18 +298,20 @@ x=a::b( 1 );
 }
 
 #[test]
-fn a_branch_that_does_not_parse_is_left_alone() {
+fn branches_that_never_go_together_are_formatted_and_dead_ones_left_alone() {
     check(
-        "fn f() {\n#ifdef A\na=1;\n#else\n  not  code ( // at all\n#endif\n#if 0\n b=2;\n#endif\nc=3;\n}",
+        "fn f() {\nlet a=\n#if N == 1\nb*1;\n#endif\n#ifdef M\nb*2;\n#endif\n#if 0\n  not  code ( // at all\n#endif\nc=3;\n}",
         expect![[r#"
             fn f() {
-            #ifdef A
-                a = 1;
-            #else
-              not  code ( // at all
+                let a =
+            #if N == 1
+                    b * 1;
+            #endif
+            #ifdef M
+                    b * 2;
             #endif
             #if 0
-             b=2;
+              not  code ( // at all
             #endif
                 c = 3;
             }
@@ -382,6 +391,7 @@ fn code_that_does_not_parse_is_refused() {
         ("@if(A) {\nconst a = 1;", "never closed"),
         ("const a = 1; /* open", "never closed"),
         ("import a::{b;", "expected"),
+        ("fn f() {\n#ifdef A\na = 1;\n#else\na = ;\n#endif\n}", "expected an expression"),
         ("#ifdef A\nconst a = ;\n#endif", "expected an expression"),
         ("fn f() {\n#ifdef A\n#endif\nlet = 1;\n}", "expected a name"),
     ];
@@ -407,6 +417,7 @@ fn huge_and_deep_code_is_formatted_or_refused() {
         assert!(list.lines().all(|line| line.len() <= 50));
         formatted(&format!("const a = {}1{};", "function(1, ".repeat(500), ")".repeat(500)), NARROW);
         formatted(&format!("fn f() {}{}", "{".repeat(1000), "}".repeat(1000)), NARROW);
+        formatted(&format!("{}fn f() {{}}", "@diagnostic(off, rule) ".repeat(1000)), NARROW);
         let chain: String = (0..200).map(|n| format!("#elif A == {n}\nconst a={n};\n")).collect();
         formatted(&format!("#if B\n{chain}#endif\n"), NARROW);
         let sum = format(&format!("const a = 1{};", " + 1".repeat(100_000)), NARROW);
