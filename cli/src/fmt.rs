@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use shaderd_analysis::{Rule, Severity};
-use shaderd_project::{Config, Contents, Finder, Problem, read, read_from, real_path};
+use shaderd_project::{Config, Contents, Finder, Language, Problem, read, read_from, real_path};
 use shaderd_syntax::Text;
 use shaderd_syntax::format::{Options, Refusal, format};
 use tempfile::NamedTempFile;
@@ -61,6 +61,10 @@ impl Fmt {
         let (mut changed, mut unchanged, mut refused) = (0, 0, 0);
         for shader in &shaders {
             let path = &shader.path;
+            if Language::of(path).is_some() {
+                failures.push(format!("cannot format `{}`: it is a program, not a shader file", path.display()));
+                continue;
+            }
             let contents = match read(path) {
                 Ok(contents) => contents,
                 Err(unreadable) => {

@@ -31,6 +31,7 @@ fn a_folder_is_formatted_except_what_is_broken_or_excluded() {
         ["a.wesl", "b.wgsl", "c.ts", "vendor/d.wgsl"].map(|name| text(&folder, name)),
         [TIDY, BROKEN, program, UNTIDY]
     );
+    assert_eq!(folder.run(&["fmt", "c.ts"]).status, 2);
     assert_eq!(folder.run(&["fmt", "vendor/d.wgsl", "missing.wgsl"]).status, 2);
     assert_eq!(text(&folder, "vendor/d.wgsl"), TIDY);
 }
@@ -118,7 +119,7 @@ fn the_settings_win_over_the_editors_indentation() {
 }
 
 #[test]
-fn formatting_is_not_claimed_for_host_files() {
+fn formatting_is_neither_claimed_nor_answered_for_host_files() {
     let dynamic = json!({ "dynamicRegistration": true });
     let capabilities = json!({ "textDocument": { "formatting": dynamic, "rangeFormatting": dynamic } });
     let mut client = Client::spawn().initialize(json!({ "capabilities": capabilities }));
@@ -126,5 +127,14 @@ fn formatting_is_not_claimed_for_host_files() {
         assert!(client.capabilities[provider].is_null());
         let registration = client.receive("client/registerCapability");
         assert_eq!(registration["registrations"][0]["registerOptions"]["documentSelector"][0]["language"], "wgsl");
+    }
+    // It is WGSL too.
+    let (folder, program) = (Folder::new(&[]), "const a=1;");
+    for uri in ["a.js", "a.ts", "a.html", "a.rs"].map(|name| folder.uri(name)) {
+        client.open(&uri, program);
+        assert_eq!(
+            [Value::Null, range(0, 0, 9)].map(|range| edits(&mut client, &uri, range)),
+            [Value::Null, Value::Null]
+        );
     }
 }
