@@ -53,6 +53,11 @@ expect('shows a diagnostic', function()
   return #found == 1 and found[1].code ~= 'naga' and vim.deep_equal({ found[1].lnum + 1, found[1].col }, { find('TILES') })
 end)
 
+press('cc_=TILE;<Esc>:lua vim.lsp.buf.format()<CR>')
+expect('formats', function()
+  return vim.trim(get('vim.api.nvim_get_current_line()')) == '_ = TILE;'
+end)
+
 press('cclet across = size.')
 expect('completes a swizzle', function()
   local offered = vim.tbl_map(function(item) return item.word end, get('vim.fn.complete_info().items'))
