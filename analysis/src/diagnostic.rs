@@ -69,6 +69,7 @@ impl Analysis<'_> {
         });
         diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, options.profile)));
         diagnostics.extend(self.import_diagnostics().into_iter().chain(self.inactive_diagnostics()));
+        self.lint(&mut diagnostics);
         diagnostics
             .retain_mut(|it| options.severity(it.rule, it.severity).map(|severity| it.severity = severity).is_some());
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
@@ -115,7 +116,7 @@ impl Analysis<'_> {
         damage.flat_map(|range| self.text()[range].split(|c: char| !c.is_alphanumeric() && c != '_')).collect()
     }
 
-    fn present(self, finding: Finding, profile: Profile) -> Diagnostic {
+    pub(crate) fn present(self, finding: Finding, profile: Profile) -> Diagnostic {
         let Finding { rule, severity, span, message, related, fix, lacks, accepted_by } = finding;
         let accepted_by = accepted_by.filter(|_| profile == Profile::Wgpu && severity == Severity::Error);
         let fix = match lacks {

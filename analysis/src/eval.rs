@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub(crate) use convert::{LARGEST_F32, convert, rounds_into};
 pub(crate) use functions::{call, call_precondition};
 pub(crate) use number::round_float;
-pub(crate) use operators::{binary, binary_precondition, unary};
+pub(crate) use operators::{binary, binary_precondition, order, unary};
 
 use crate::types::{Count, Scalar, Type};
 

@@ -3,12 +3,21 @@
 use shaderd_syntax::{TextLen, TextRange};
 
 use crate::hir::{Stmt, StmtKind};
-use crate::{Diagnostic, Location, Rule, Severity, Source, Workspace};
+use crate::known::{Budget, Trust, survey};
+use crate::{Constant, Diagnostic, Location, Rule, Severity, Source, Workspace};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Evaluated {
+    /// WGSL that reads back as the same value.
+    pub text: String,
+    /// Whether every GPU computes just this.
+    pub is_exact: bool,
+}
 
 impl Workspace {
     /// Evaluates `expression` as if it were written at the end of `within`, with overrides at their configured or default
     /// values. The errors in the expression are located in a new source that holds just that.
-    pub fn evaluate(&mut self, expression: &str, within: Option<Source>) -> Result<String, Vec<Diagnostic>> {
+    pub fn evaluate(&mut self, expression: &str, within: Option<Source>) -> Result<Evaluated, Vec<Diagnostic>> {
         let (context, options) = within
             .map(|source| (self.text(source).to_string(), self.analyze(source).options().clone()))
             .unwrap_or_default();
@@ -40,14 +49,20 @@ impl Workspace {
         })
     }
 
-    fn value_at(&mut self, source: Source, range: TextRange) -> Result<String, Vec<Diagnostic>> {
+    fn value_at(&mut self, source: Source, range: TextRange) -> Result<Evaluated, Vec<Diagnostic>> {
         let analysis = self.analyze(source);
         let found = analysis.items_at(range.start()).next().and_then(|item| Some((item, analysis.body(item)?)));
         let value = found.and_then(|(item, (body, checked))| match &body.block.statements[..] {
             &[Stmt { kind: StmtKind::Ignore(id), .. }] if body.code.damage.is_empty() => {
                 let is_whole = (body.code[id].range + analysis.start_of(item)).contains_range(range)
                     && body.code.without_parentheses(id) != id;
-                checked[id].constant().filter(|_| is_whole).map(|constant| constant.to_string())
+                let folded = checked[id].constant().map(|it| Evaluated { text: it.to_string(), is_exact: true });
+                let run = || {
+                    let known = survey(analysis.db, item, Trust::Defaults, Budget::COMMAND).value(id)?.clone();
+                    let text = Constant { ty: checked[id].ty, value: &known.value }.to_string();
+                    Some(Evaluated { text, is_exact: known.is_exact() })
+                };
+                is_whole.then(|| folded.or_else(run))?
             }
             _ => None,
         });

@@ -2,6 +2,8 @@
 //!
 //! All ranges are relative to the start of the declaration, so an edit above it changes nothing here.
 
+mod walk;
+
 use std::fmt;
 use std::ops::{Index, Range};
 
@@ -365,6 +367,7 @@ pub struct Loop {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Case {
     pub values: List,
+    pub is_default: bool,
     pub body: Block,
 }
 

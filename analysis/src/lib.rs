@@ -7,7 +7,8 @@
 //! 2. [`check`] gives each expression a type and, where it can, a value.
 //! 3. `effects` works out what crosses functions.
 //!
-//! `conditions` chooses the configurations, and decides which errors count.
+//! `conditions` chooses the configurations, and decides which errors count. [`known`] follows values through
+//! code that runs, and `lints` reads that.
 
 pub mod builtins;
 pub mod check;
@@ -22,7 +23,9 @@ mod finding;
 mod foreign;
 pub mod hir;
 mod inputs;
+pub mod known;
 mod links;
+mod lints;
 mod lower;
 mod modules;
 mod names;
@@ -40,6 +43,7 @@ mod workspace;
 pub use conditions::{Configuration, Flags};
 pub use diagnostic::{Diagnostic, Location, Related, Severity};
 pub use eval::{Constant, Value};
+pub use evaluate::Evaluated;
 pub use finding::Span;
 pub use inputs::{Decl, Item, ItemKind, Label, Options, Profile, Source};
 pub use links::{Catalog, Link, Links, Request};

@@ -121,6 +121,11 @@ fn surroundings(db: &dyn Db, source: Source) -> Surroundings {
     }
 }
 
+/// Whether text that we cannot see shares the namespace of a source.
+pub(crate) fn is_open(db: &dyn Db, source: Source) -> bool {
+    surroundings(db, source).is_open
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Resolver<'db> {
     db: &'db dyn Db,

@@ -57,7 +57,7 @@ fn mentions_in_text(db: &dyn Db, decl: Decl) -> Vec<Name> {
 /// What a declaration may use directly, under any flags.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Uses {
-    decls: Vec<Decl>,
+    pub decls: Vec<Decl>,
     /// Those that decide its own branches, and what its names mean.
     flags: Vec<Name>,
     /// For each name that is declared only under conditions, when it is.

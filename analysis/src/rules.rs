@@ -84,4 +84,30 @@ rules! {
     DerivativeUniformity = "derivative-uniformity", Error,
     BarrierUniformity = "barrier-uniformity", Error,
     SubgroupUniformity = "subgroup-uniformity", Error,
+    UnusedVariable = "unused-variable", Hint,
+    UnusedParameter = "unused-parameter", Hint,
+    UnusedAssignment = "unused-assignment", Hint,
+    UnusedDeclaration = "unused-declaration", Hint,
+    UnusedBinding = "unused-binding", Information,
+    UnusedImport = "unused-import", Hint,
+    DeadBranch = "dead-branch", Hint,
+    ConstantCondition = "constant-condition", Warning,
+    LoopNeverRuns = "loop-never-runs", Warning,
+    EndlessLoop = "endless-loop", Warning,
+    IntegerDivision = "integer-division", Warning,
+    UnmatchedInput = "unmatched-input", Warning,
+    DefaultLimit = "default-limit", Warning,
+}
+
+impl Rule {
+    /// Whether it is about valid code that is of no use, or is probably a mistake.
+    pub fn is_lint(self) -> bool {
+        self == Self::UnreachableCode || (Self::UnusedVariable..=Self::DefaultLimit).contains(&self)
+    }
+
+    /// Whether an editor dims the code that it is about.
+    pub fn dims(self) -> bool {
+        matches!(self, Self::InactiveCode | Self::UnreachableCode)
+            || (Self::UnusedVariable..=Self::DeadBranch).contains(&self)
+    }
 }

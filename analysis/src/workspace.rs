@@ -144,12 +144,15 @@ impl Workspace {
         let (Some(fix), source) = (&diagnostic.fix, diagnostic.location.source) else { return false };
         let count = |workspace: &mut Self| {
             let diagnostics = workspace.analyze(source).diagnostics();
-            diagnostics.iter().filter(|it| it.severity == Severity::Error || it.rule == diagnostic.rule).count()
+            let counts =
+                |it: &&Diagnostic| !it.rule.is_lint() && (it.severity == Severity::Error || it.rule == diagnostic.rule);
+            diagnostics.iter().filter(counts).count()
         };
         let (original, before) = (self.text(source).to_string(), count(self));
         self.set_text(source, fix.apply(&original));
         let after = count(self);
         self.set_text(source, original);
-        after < before
+        // Removing unused code can leave more of it unused.
+        after < before + usize::from(diagnostic.rule.is_lint())
     }
 }

@@ -14,7 +14,7 @@ use crate::{Status, fail, print, tell};
 
 #[derive(Args)]
 pub struct Eval {
-    /// A WGSL constant expression
+    /// A WGSL expression, which may call the functions of FILE
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
     /// A shader whose declarations the expression may use
@@ -59,6 +59,11 @@ impl Eval {
             }
         };
         tell(&report.finish());
-        value.map_or(Ok(Status::Errors), |value| print(&format!("{value}\n")).map(|()| Status::Fine))
+        let Some(value) = value else { return Ok(Status::Errors) };
+        print(&format!("{}\n", value.text))?;
+        if !value.is_exact {
+            tell("≈ a GPU may round this differently\n");
+        }
+        Ok(Status::Fine)
     }
 }

@@ -11,7 +11,9 @@ use shaderd_syntax::ast::{self, AstNode};
 use shaderd_syntax::{Element, Node, SyntaxKind as K};
 
 use crate::comment::comment;
+use crate::known::KnownValue;
 use crate::symbol::Symbol;
+use crate::unit::Unit;
 use crate::value::{MOST_CHARACTERS, annotation, hexadecimal, override_caveat, shortened};
 use crate::{Documentation, Kind, specification};
 
@@ -106,6 +108,11 @@ fn of_local(analysis: Analysis, item: Item, id: LocalId) -> Option<Documentation
     let mut documentation = with_value(format!("{} {}", local.kind, local.name), typed.ty, initial.as_ref());
     if initial.is_some_and(|initial| initial.phase == Phase::Override && initial.value.is_some()) {
         documentation.notes.push(override_caveat(analysis).1.into());
+    }
+    let initializer = local.initializer.filter(|_| local.kind == BindingKind::Let);
+    if let Some(known) = initializer.and_then(|it| KnownValue::of(Unit::body(analysis, item)?, it)) {
+        documentation.code += &format!(" {}", known.equation);
+        documentation.notes.extend(known.bits.into_iter().chain(known.caveats));
     }
     Some(documentation)
 }

@@ -8,6 +8,7 @@ use shaderd_syntax::{TextRange, TextSize};
 
 use crate::Documentation;
 use crate::callee::Callee;
+use crate::known;
 use crate::matching::words;
 use crate::symbol::Symbol;
 use crate::unit::Unit;
@@ -17,6 +18,9 @@ use crate::value::{override_caveat, shortened, used_value};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hints {
     pub values: bool,
+    /// The values of expressions that are not constant.
+    pub known_values: bool,
+    pub iterations: bool,
     pub types: bool,
     pub parameters: bool,
     /// In characters. A longer hint is shortened.
@@ -51,6 +55,7 @@ pub fn hints(analysis: Analysis, range: TextRange, settings: Hints) -> Vec<Hint>
         if settings.parameters {
             unit.code.expr_ids().for_each(|id| _ = hinter.parameters(id));
         }
+        known::add_hints(unit, range, settings, &mut hints);
     }
     hints.sort_by_key(|hint| (hint.offset, hint.kind));
     // Code with conditions is seen once for each configuration.

@@ -7,6 +7,7 @@ use shaderd_syntax::{SyntaxKind as K, TextRange, TextSize};
 
 use crate::callee::Callee;
 use crate::describe::{describe, signature};
+use crate::known::KnownValue;
 use crate::occurrence::{Occurrence, occurrence_at};
 use crate::symbol::Symbol;
 use crate::unit::Unit;
@@ -60,6 +61,16 @@ fn of_name(analysis: Analysis, name: Occurrence) -> Hover {
                 None => {}
             },
             (_, Kind::Member) => _ = documentation.notes.splice(..0, value_notes(unit, id)),
+            (_, Kind::Function) => {
+                _ = documentation
+                    .notes
+                    .splice(..0, call_of(unit, id).into_iter().flat_map(|call| value_notes(unit, call)))
+            }
+            _ if matches!(typed.role, Role::Reference(_)) && unit.range(id) == name.range => {
+                documentation
+                    .notes
+                    .splice(..0, KnownValue::of(unit, id).into_iter().flat_map(|known| known.notes("Value here")));
+            }
             _ if typed.used_type() != typed.ty => {
                 let value = used_value(typed).filter(|_| !matches!(typed.ty, Type::Array(_)));
                 documentation.notes.push(format!("Used here as `{}`", value.unwrap_or(typed.used_type().to_string())));
@@ -93,7 +104,9 @@ fn of_expression(unit: Unit, id: ExprId) -> Option<Hover> {
 
 fn value_notes(unit: Unit, id: ExprId) -> Vec<String> {
     let typed = &unit.checked[id];
-    let Some(value) = used_value(typed) else { return Vec::new() };
+    let Some(value) = used_value(typed) else {
+        return KnownValue::of(unit, id).map_or(Vec::new(), |known| known.notes("Value"));
+    };
     let bits = typed.used_value().and_then(|value| hexadecimal(Constant { ty: typed.used_type(), value: &value }));
     let caveat = (typed.phase == Phase::Override).then(|| override_caveat(unit.analysis).1.into());
     [format!("Value: `{value}`")].into_iter().chain(bits).chain(caveat).collect()

@@ -27,6 +27,7 @@ mod comment;
 mod cursor;
 mod describe;
 mod documentation;
+mod known;
 mod matching;
 mod occurrence;
 mod specification;

@@ -84,19 +84,6 @@ impl<'a> Unit<'a> {
 
     /// Every statement at any depth, in no particular order.
     pub fn statements(self) -> impl Iterator<Item = &'a Stmt> {
-        let mut pending: Vec<&Stmt> = self.block.iter().flat_map(|block| &block.statements).collect();
-        std::iter::from_fn(move || {
-            let statement = pending.pop()?;
-            match &statement.kind {
-                StmtKind::Block(block) => pending.extend(&block.statements),
-                StmtKind::If { then, otherwise, .. } => {
-                    pending.extend(then.statements.iter().chain(otherwise.as_deref()))
-                }
-                StmtKind::Switch { cases, .. } => pending.extend(cases.iter().flat_map(|case| &case.body.statements)),
-                StmtKind::Loop(it) => pending.extend(it.body.statements.iter().chain(&it.init).chain(&it.continuing)),
-                _ => {}
-            }
-            Some(statement)
-        })
+        self.block.into_iter().flat_map(Block::walk)
     }
 }

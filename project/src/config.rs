@@ -55,6 +55,8 @@ impl Config {
             locked_naga: manifest.locked_naga,
             hints: Hints {
                 values: last(layers, |layer| layer.value_hints).unwrap_or(true),
+                known_values: last(layers, |layer| layer.known_value_hints.or(layer.value_hints)).unwrap_or(true),
+                iterations: last(layers, |layer| layer.iteration_hints).unwrap_or(true),
                 types: last(layers, |layer| layer.type_hints).unwrap_or(true),
                 parameters: last(layers, |layer| layer.parameter_hints).unwrap_or(true),
                 max_length: last(layers, |layer| layer.max_hint_length).unwrap_or(40),

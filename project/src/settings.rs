@@ -29,7 +29,7 @@ const KEYS: &[&str] = &[
     "hints",
 ];
 const FORMAT_KEYS: &[&str] = &["indent", "line-width"];
-const HINT_KEYS: &[&str] = &["values", "types", "parameters", "max-length"];
+const HINT_KEYS: &[&str] = &["values", "known-values", "iterations", "types", "parameters", "max-length"];
 const LEVELS: &[(&str, Option<Severity>)] = &[
     ("error", Some(Severity::Error)),
     ("warning", Some(Severity::Warning)),
@@ -53,6 +53,8 @@ pub struct Settings {
     pub indent: Option<Indent>,
     pub line_width: Option<u32>,
     pub value_hints: Option<bool>,
+    pub known_value_hints: Option<bool>,
+    pub iteration_hints: Option<bool>,
     pub type_hints: Option<bool>,
     pub parameter_hints: Option<bool>,
     pub max_hint_length: Option<usize>,
@@ -179,6 +181,8 @@ impl Settings {
         let length = || value.as_u64().filter(|&length| length > 0).ok_or("must be a whole number above 0");
         match key {
             "values" => self.value_hints = Some(switch()?),
+            "known-values" => self.known_value_hints = Some(switch()?),
+            "iterations" => self.iteration_hints = Some(switch()?),
             "types" => self.type_hints = Some(switch()?),
             "parameters" => self.parameter_hints = Some(switch()?),
             "max-length" => self.max_hint_length = Some(length()? as usize),

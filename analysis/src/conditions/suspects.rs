@@ -28,12 +28,6 @@ fn codes(db: &dyn Db, item: Item) -> impl Iterator<Item = (&Code, &Checked)> {
     [(&lower::head(db, item).code, &check_head(db, item).checked)].into_iter().chain(body)
 }
 
-fn exprs_in(code: &Code, range: TextRange) -> impl Iterator<Item = ExprId> {
-    let first = code.exprs.partition_point(|expr| expr.range.end() < range.start());
-    let ending_inside = code.expr_ids().skip(first).take_while(move |&id| code[id].range.end() <= range.end());
-    ending_inside.filter(move |&id| range.contains_range(code[id].range))
-}
-
 fn branches(db: &dyn Db, decl: Decl) -> impl Iterator<Item = (&Branch, &str)> {
     decl.variants(db)
         .iter()
@@ -97,7 +91,7 @@ impl<'db> Site<'db> {
                     !matches!(role, Role::Name | Role::Nothing) && checked[id].ty.contents() == Contents::UNKNOWN,
                 ),
             };
-            exprs_in(code, hull).map(in_expr).sum::<usize>() + code.damage.len()
+            code.exprs_within(hull).map(in_expr).sum::<usize>() + code.damage.len()
         };
         let result = matches!(&check_head(db, item).signature, Signature::Function(it) if it.result.is_some_and(|ty| ty.is_unknown()));
         codes(db, item).map(in_code).sum::<usize>() + usize::from(result && self.finding.rule == Rule::TypeMismatch)
@@ -175,7 +169,7 @@ impl<'db> Search<'db> {
         }
         let (mut used, mut next, mut called) = (Vec::new(), 0, FxHashSet::default());
         while let Some(&range) = ranges.get(next) {
-            for (code, id) in codes(db, item).flat_map(|(code, _)| exprs_in(code, range).map(move |id| (code, id))) {
+            for (code, id) in codes(db, item).flat_map(|(code, _)| code.exprs_within(range).map(move |id| (code, id))) {
                 self.words.extend(code.word(id).map(|(word, _)| word.as_str()));
                 match code[id].kind {
                     ExprKind::Local(local) if !ranges.contains(&code[local].range) => ranges.push(code[local].range),

@@ -32,7 +32,7 @@ impl Scalar {
         Ok(self.wrap(exact))
     }
 
-    pub(super) fn wrap(self, bits: i128) -> Value {
+    pub(crate) fn wrap(self, bits: i128) -> Value {
         let unused = 128 - self.bits();
         Value::int(if self.is_signed() {
             bits << unused >> unused

@@ -71,7 +71,7 @@ pub fn binary(operator: BinaryOp, left: Constant, right: Constant) -> Outcome {
     }
 }
 
-pub(super) fn order(a: &Value, b: &Value) -> Ordering {
+pub fn order(a: &Value, b: &Value) -> Ordering {
     match (a, b) {
         (Value::Float(a), Value::Float(b)) => a.partial_cmp(b).unwrap_or(Ordering::Equal),
         _ => a.as_int().cmp(&b.as_int()),

@@ -199,7 +199,8 @@ impl<'db> Lowerer<'db> {
         }
         let cases = body.cases().map(|case| {
             self.attributes(case, Place::Other);
-            Case { values: self.list(case.values()), body: self.block(case.body(), case) }
+            let is_default = case.defaults().next().is_some();
+            Case { values: self.list(case.values()), is_default, body: self.block(case.body(), case) }
         });
         StmtKind::Switch { selector, cases: cases.collect() }
     }

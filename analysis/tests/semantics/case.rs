@@ -17,17 +17,21 @@
 //! | `error[RULE] TEXT` | A diagnostic starts here whose message holds `TEXT`. Also for the other severities. |
 //! | `on TEXT` | That diagnostic covers exactly `TEXT`. |
 //! | `related TEXT` | One of its related locations has a message that holds `TEXT`. |
-//! | `fix TEXT` | Its fix is offered, and leaves code that holds `TEXT`. |
+//! | `fix TEXT` | Its fix is offered, and leaves code that holds `TEXT`, in which `⏎` is a line break. |
 //! | `no fix` | It offers none. |
 //! | `type TYPE` | The first name declared on the line has this type. |
 //! | `value VALUE` | It has this value. |
+//! | `known TEXT` | The line's loop or initializer is known as this: `= 2i`, `≈ 0.1f by default`, `AtMost(4)`, `nothing`. |
 //!
-//! Every diagnostic has to be expected, but for hints. `…` in the code is a hole: text that only the host knows.
+//! Every diagnostic has to be expected, but for hints, and for lints unless the shader has `//! lints`.
+//! `…` in the code is a hole: text that only the host knows.
 
 use libtest_mimic::Failed;
 use shaderd_analysis::check::{Signature, Typed};
+use shaderd_analysis::hir::StmtKind;
+use shaderd_analysis::known::Shown;
 use shaderd_analysis::{
-    Analysis, Diagnostic, Link, Links, Options, Profile, Request, Severity, Source, Type, Workspace,
+    Analysis, Constant, Diagnostic, Link, Links, Options, Profile, Request, Rule, Severity, Source, Type, Workspace,
 };
 use shaderd_syntax::{Encoding, FlagValue, HOLE, TextSize};
 
@@ -79,7 +83,11 @@ impl<'a> Case<'a> {
         }
         let unexpected =
             |(line, it): &(usize, Diagnostic)| (*line, format!("unexpected {} {}", heading(it), it.message));
-        failures.extend(self.diagnostics.iter().filter(|(_, it)| it.severity != Severity::Hint).map(unexpected));
+        let counts = |it: &Diagnostic| match it.rule.is_lint() && it.rule != Rule::UnreachableCode {
+            true => lines.contains(&"//! lints"),
+            false => it.severity != Severity::Hint,
+        };
+        failures.extend(self.diagnostics.iter().filter(|(_, it)| counts(it)).map(unexpected));
         failures
     }
 
@@ -90,6 +98,7 @@ impl<'a> Case<'a> {
             ("", _) => return Ok(()),
             ("type", _) => (self.declared(line).ok_or("no declaration")?.0.to_string(), is),
             ("value", _) => (self.declared(line).and_then(|(_, value)| value).ok_or("no value")?, is),
+            ("known", _) => (self.known(line).unwrap_or("nothing".into()), is),
             ("on", Some(it)) => (self.workspace.text(self.source)[it.location.range].into(), is),
             ("related", Some(it)) => (it.related.iter().map(|it| format!("{}\n", it.message)).collect(), has),
             ("fix", Some(it)) => (self.fixed(&it).ok_or("no fix")?, has),
@@ -107,6 +116,26 @@ impl<'a> Case<'a> {
     fn fixed(&mut self, diagnostic: &Diagnostic) -> Option<String> {
         let fixed = diagnostic.fix.as_ref()?.apply(self.workspace.text(self.source));
         self.workspace.repairs(diagnostic).then_some(fixed)
+    }
+
+    fn known(&mut self, line: usize) -> Option<String> {
+        let analysis = self.workspace.analyze(self.source);
+        let (shown, rests_on_override) = analysis.items().find_map(|item| {
+            let here = analysis
+                .body(item)?
+                .0
+                .block
+                .walk()
+                .filter(|it| line_of(analysis, analysis.start_of(item) + it.range.start()) == line);
+            let (statement, knowledge) = (here.min_by_key(|it| it.range.start())?, analysis.knowledge(item));
+            let StmtKind::Declare(_, binding) = &statement.kind else {
+                return knowledge.iterations(statement).map(|it| (format!("{:?}", it.fact), it.rests_on_override));
+            };
+            let Shown { fact: (ty, known), rests_on_override } = knowledge.value(binding.initializer?)?;
+            let sign = if known.is_exact() { '=' } else { '≈' };
+            Some((format!("{sign} {}", Constant { ty, value: &known.value }), rests_on_override))
+        })?;
+        Some(if rests_on_override { shown + " by default" } else { shown })
     }
 
     /// The type and value of the first name that a line declares.
@@ -134,7 +163,7 @@ fn is(found: &str, expected: &str) -> bool {
 }
 
 fn has(found: &str, expected: &str) -> bool {
-    found.contains(expected)
+    found.contains(&expected.replace('⏎', "\n"))
 }
 
 fn options(lines: &[&str]) -> Options {
@@ -148,7 +177,7 @@ fn options(lines: &[&str]) -> Options {
                 options.defines =
                     Some(flags.map(|(name, value)| (name.into(), FlagValue::parse(value).unwrap())).collect());
             }
-            ["module" | "file", _] => {}
+            ["module" | "file", _] | ["lints"] => {}
             _ => panic!("unknown setting `{setting}`"),
         }
     }

@@ -217,7 +217,8 @@ fn every_template_is_valid_wgsl() {
         });
         assert!(templates.len() >= 5);
         for template in templates {
-            assert_eq!(at(&format!("{before}{template}{after}"), |it, _| it.diagnostics()), [], "{template}");
+            let found = at(&format!("{before}{template}{after}"), |it, _| it.diagnostics());
+            assert!(found.iter().all(|it| it.rule.is_lint()), "{template}: {found:?}");
         }
     }
 }

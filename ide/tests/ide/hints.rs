@@ -4,7 +4,8 @@ use shaderd_syntax::TextRange;
 
 use crate::fixture::{self, at, configured, everything, marked};
 
-const NONE: Hints = Hints { values: false, types: false, parameters: false, max_length: 40 };
+pub const NONE: Hints =
+    Hints { values: false, known_values: false, iterations: false, types: false, parameters: false, max_length: 40 };
 const VALUES: Hints = Hints { values: true, ..NONE };
 const TYPES: Hints = Hints { types: true, ..NONE };
 const PARAMETERS: Hints = Hints { parameters: true, ..NONE };
@@ -18,7 +19,7 @@ fn shown(analysis: Analysis, range: TextRange, settings: Hints) -> String {
 }
 
 #[track_caller]
-fn check(settings: Hints, fixture: &str) {
+pub fn check(settings: Hints, fixture: &str) {
     fixture::check(fixture, true, |analysis, _| shown(analysis, everything(analysis), settings));
 }
 

@@ -6,6 +6,7 @@ mod definition;
 mod fixture;
 mod hints;
 mod hover;
+mod known;
 mod properties;
 mod references;
 mod rename;

@@ -93,7 +93,7 @@ pub(super) fn convert(cx: &Context, diagnostic: Diagnostic) -> lsp::Diagnostic {
     };
     lsp::Diagnostic {
         related_information: (!related.is_empty()).then(|| related.into_iter().filter_map(convert_related).collect()),
-        tags: (rule == Rule::InactiveCode).then(|| vec![lsp::DiagnosticTag::Unnecessary]),
+        tags: rule.dims().then(|| vec![lsp::DiagnosticTag::Unnecessary]),
         ..plain_diagnostic(rule, severity, message, cx.range(location.range))
     }
 }
