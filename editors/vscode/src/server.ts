@@ -53,13 +53,15 @@ export class Server {
         command === SHOW_COMPILED ? this.views.show(...(args as string[])) : next(command, args),
       workspace: {
         configuration: ({ items }) => items.map(({ section }) => (section === SECTION ? chosenSettings() : null)),
-        didChangeConfiguration: () =>
-          client.sendNotification(DidChangeConfigurationNotification.type, {
-            settings: { [SECTION]: chosenSettings() },
-          }),
+        // The same change may be replacing the server.
+        didChangeConfiguration: async () => {
+          await this.restarts;
+          const settings = { [SECTION]: chosenSettings() };
+          await this.client?.sendNotification(DidChangeConfigurationNotification.type, { settings });
+        },
       },
     };
-    const client: LanguageClient = new LanguageClient(SECTION, "shaderd", program, {
+    const client = new LanguageClient(SECTION, "shaderd", program, {
       documentSelector: DOCUMENTS,
       initializationOptions: chosenSettings,
       outputChannel: this.log,

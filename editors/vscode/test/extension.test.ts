@@ -105,6 +105,28 @@ step("completes and checks shaderd.toml", async () => {
   await press("Control+s");
 });
 
+step("completes in a template, and leaves the rest of the file to TypeScript", async () => {
+  const shader = "struct Sun { radiance: vec3f }\nfn glow(sun: Sun) -> vec3f {\n    return sun\n}";
+  const host = "function draw() {}\nfunction frame() { draw(); }\nconst again = frame";
+  editor.write("sky.ts", `export const code = /* wgsl */ \`\n${shader}\n\`;\n${host}\n`);
+  await editor.open("sky.ts");
+  await editor.errors(1);
+  await editor.goTo("return sun");
+  await type(".");
+  await suggestion("radiance").click();
+  await type(";");
+  await editor.errors(0);
+
+  await editor.goTo("const again");
+  await type(".");
+  await suggestion("bind").waitFor();
+  for (const key of ["Escape", "Backspace"]) await press(key);
+  await editor.run("Peek Call Hierarchy");
+  await editor.find(".peekview-title", "'frame'").waitFor();
+  await press("Escape");
+  await editor.run("File: Revert File");
+});
+
 step("says why the server cannot start, and restarts it", async () => {
   await editor.open("blur.wgsl");
   const program = join(editor.project, "elsewhere");
@@ -114,6 +136,9 @@ step("says why the server cannot start, and restarts it", async () => {
   editor.write("elsewhere", `#!/bin/sh\nexec ${editor.extensions}/*/server/shaderd "$@"\n`, 0o755);
   await editor.run("shaderd: Restart Server");
   await editor.line(/=\s22u/).waitFor();
+  await editor.run("Notifications: Show Notifications");
+  await notification("shaderd cannot start").waitFor();
+  assert.equal(await editor.page.locator(".notifications-center .codicon-error").count(), 1);
   await editor.run("Notifications: Clear All Notifications");
 });
 
