@@ -14,6 +14,16 @@
       (accept-process-output nil 0.05)))
   (message "ok      %s" what))
 
+(defun expect-error (what text)
+  "Wait until the only error is on TEXT."
+  (flymake-start)
+  (expect what
+          (lambda ()
+            (equal (list text)
+                   (mapcar (lambda (it) (buffer-substring (flymake-diagnostic-beg it) (flymake-diagnostic-end it)))
+                           (seq-filter (lambda (it) (eq (flymake-diagnostic-type it) 'eglot-error))
+                                       (flymake-diagnostics)))))))
+
 (defun go-after (text)
   (goto-char (point-min))
   (search-forward text))
@@ -46,16 +56,16 @@
 ;; After a character outside ASCII, so that the two sides must agree on what columns count.
 (go-after "workgroupBarrier();")
 (type "/* 😀 */ _ = TILES;")
-(flymake-start)
-(expect "shows a diagnostic"
-        (lambda ()
-          (equal '("TILES")
-                 (mapcar (lambda (it) (buffer-substring (flymake-diagnostic-beg it) (flymake-diagnostic-end it)))
-                         (seq-filter (lambda (it) (eq (flymake-diagnostic-type it) 'eglot-error))
-                                     (flymake-diagnostics))))))
+(expect-error "shows a diagnostic" "TILES")
 
 (type " let down = textureDimensio")
 (completion-at-point)
 (expect "completes a builtin" (lambda () (go-after "let down = ") (looking-at-p "textureDimensions")))
+
+;; What `C-u M-x eglot' does.
+(find-file "unsaved.js")
+(insert "export const code = /* wgsl */ `const ONE = missing;`;\n")
+(eglot (list major-mode) (eglot--current-project) 'eglot-lsp-server '("shaderd") '("javascript"))
+(expect-error "checks a template" "missing")
 
 (eglot-shutdown-all)

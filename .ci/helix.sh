@@ -45,3 +45,7 @@ terminal send-keys Escape
 expect 'leaves insert mode' '^ NOR '
 type_in ']D'
 expect 'shows a diagnostic' 'did you mean `TILE`'
+
+printf 'export const code = /* wgsl */ `\nconst ONE = missing;\n`;\n' > "$home/examples/sky.ts"
+command_line ':open sky.ts'
+expect 'checks a template' '●.*const ONE = missing'
