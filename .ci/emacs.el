@@ -66,6 +66,5 @@
 (find-file "unsaved.js")
 (insert "export const code = /* wgsl */ `const ONE = missing;`;\n")
 (eglot (list major-mode) (eglot--current-project) 'eglot-lsp-server '("shaderd") '("javascript"))
+(expect "attaches to a host file" #'eglot-managed-p)
 (expect-error "checks a template" "missing")
-
-(eglot-shutdown-all)

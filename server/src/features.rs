@@ -9,6 +9,7 @@ mod colors;
 mod completion;
 mod definition;
 pub(crate) mod diagnostics;
+mod exclusive;
 mod formatting;
 mod hints;
 mod hover;
@@ -21,20 +22,21 @@ mod symbols;
 pub(crate) mod tokens;
 mod workspace_diagnostics;
 
+use self::exclusive::Exclusive;
 use crate::editor::Editor;
 use crate::lsp::ServerCapabilities;
 use crate::server::{Routes, Server};
 
 pub(crate) fn capabilities(editor: &Editor) -> ServerCapabilities {
     ServerCapabilities {
-        call_hierarchy_provider: Some(true.into()),
+        call_hierarchy_provider: Exclusive::CallHierarchy.capability(editor, true),
         code_action_provider: code_actions::capability(editor),
         color_provider: Some(true.into()),
         completion_provider: completion::capability(),
         definition_provider: Some(true.into()),
         diagnostic_provider: diagnostics::capability(editor),
-        document_formatting_provider: formatting::capability(editor, formatting::DOCUMENT),
-        document_range_formatting_provider: formatting::capability(editor, formatting::RANGE),
+        document_formatting_provider: Exclusive::Formatting.capability(editor, true),
+        document_range_formatting_provider: Exclusive::RangeFormatting.capability(editor, true),
         document_highlight_provider: Some(true.into()),
         document_link_provider: Some(Default::default()),
         document_symbol_provider: Some(true.into()),
@@ -44,7 +46,7 @@ pub(crate) fn capabilities(editor: &Editor) -> ServerCapabilities {
         references_provider: Some(true.into()),
         rename_provider: rename::capability(editor),
         selection_range_provider: Some(true.into()),
-        semantic_tokens_provider: tokens::capability(),
+        semantic_tokens_provider: Exclusive::SemanticTokens.capability(editor, tokens::options()),
         signature_help_provider: signature::capability(),
         type_definition_provider: Some(true.into()),
         workspace_symbol_provider: Some(true.into()),

@@ -169,7 +169,7 @@ impl LanguageServer for Server {
 
     async fn initialized(&self, _: lsp::InitializedParams) {
         self.follow_configuration();
-        self.register_formatting();
+        self.register_exclusive_features();
     }
 
     async fn shutdown(&self) -> Result<()> {

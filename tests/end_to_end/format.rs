@@ -119,15 +119,26 @@ fn the_settings_win_over_the_editors_indentation() {
 }
 
 #[test]
-fn formatting_is_neither_claimed_nor_answered_for_host_files() {
-    let dynamic = json!({ "dynamicRegistration": true });
-    let capabilities = json!({ "textDocument": { "formatting": dynamic, "rangeFormatting": dynamic } });
-    let mut client = Client::spawn().initialize(json!({ "capabilities": capabilities }));
-    for provider in ["documentFormattingProvider", "documentRangeFormattingProvider"] {
+fn what_editors_take_from_one_server_is_not_claimed_for_host_files() {
+    for (feature, provider, method) in [
+        ("formatting", "documentFormattingProvider", "textDocument/formatting"),
+        ("rangeFormatting", "documentRangeFormattingProvider", "textDocument/rangeFormatting"),
+        ("semanticTokens", "semanticTokensProvider", "textDocument/semanticTokens"),
+        ("callHierarchy", "callHierarchyProvider", "textDocument/prepareCallHierarchy"),
+    ] {
+        let capabilities = json!({ "textDocument": { feature: { "dynamicRegistration": true } } });
+        let mut client = Client::spawn().initialize(json!({ "capabilities": capabilities }));
         assert!(client.capabilities[provider].is_null());
-        let registration = client.receive("client/registerCapability");
-        assert_eq!(registration["registrations"][0]["registerOptions"]["documentSelector"][0]["language"], "wgsl");
+        let registration = &client.receive("client/registerCapability")["registrations"][0];
+        assert_eq!(registration["method"], method);
+        assert_eq!(registration["registerOptions"]["documentSelector"][0]["language"], "wgsl");
+        assert_eq!(registration["registerOptions"]["legend"].is_object(), feature == "semanticTokens");
     }
+}
+
+#[test]
+fn host_files_are_not_formatted() {
+    let mut client = Client::pushed();
     // It is WGSL too.
     let (folder, program) = (Folder::new(&[]), "const a=1;");
     for uri in ["a.js", "a.ts", "a.html", "a.rs"].map(|name| folder.uri(name)) {

@@ -1,42 +1,17 @@
 //! Formatting of a document, or of some of its lines.
 
-use serde_json::json;
 use shaderd_syntax::format::{self, Indent, Options, Refusal};
 use shaderd_syntax::{Edit, TextRange};
 use tower_lsp_server::jsonrpc::Result;
 
 use crate::context::Context;
-use crate::editor::Editor;
 use crate::lsp;
 use crate::server::Server;
 
 pub(super) const DOCUMENT: &str = "textDocument/formatting";
 pub(super) const RANGE: &str = "textDocument/rangeFormatting";
 
-/// A capability would cover host files too, so an editor that can is told later, and for shader files alone.
-fn registers(editor: &Editor, method: &str) -> bool {
-    editor.supports(&format!("/{method}/dynamicRegistration"))
-}
-
-pub(super) fn capability<T: From<bool>>(editor: &Editor, method: &str) -> Option<T> {
-    (!registers(editor, method)).then(|| true.into())
-}
-
 impl Server {
-    pub(crate) fn register_formatting(&self) {
-        let selector = json!([{ "language": "wgsl" }, { "language": "wesl" }, { "pattern": "**/*.{wgsl,wesl}" }]);
-        let register_options = Some(json!({ "documentSelector": selector }));
-        let editor = self.state().editor.clone();
-        for method in [DOCUMENT, RANGE].into_iter().filter(|method| registers(&editor, method)) {
-            let registration = lsp::Registration {
-                id: method.into(),
-                method: method.into(),
-                register_options: register_options.clone(),
-            };
-            self.spawn(|server| async move { _ = server.client.register_capability(vec![registration]).await });
-        }
-    }
-
     pub(super) async fn format(&self, params: lsp::DocumentFormattingParams) -> Result<Option<Vec<lsp::TextEdit>>> {
         let handler = move |cx: &Context| convert(cx, format::edits(cx.file_text(), options(cx, &params.options)));
         self.request(&params.text_document.uri, handler).await

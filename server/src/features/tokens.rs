@@ -55,13 +55,13 @@ pub(super) enum Reply {
     Delta { result_id: String, edits: Vec<lsp::SemanticTokensEdit> },
 }
 
-pub(super) fn capability() -> Option<lsp::SemanticTokensProvider> {
+pub(super) fn options() -> lsp::SemanticTokensOptions {
     let legend = lsp::SemanticTokensLegend {
         token_types: TYPES.iter().map(|&(name, _)| name.into()).collect(),
         token_modifiers: MODIFIERS.iter().map(|&(name, _)| name.into()).collect(),
     };
     let full = Some(lsp::SemanticTokensFullDelta { delta: Some(true) }.into());
-    Some(lsp::SemanticTokensOptions { legend, range: Some(true.into()), full, ..Default::default() }.into())
+    lsp::SemanticTokensOptions { legend, range: Some(true.into()), full, ..Default::default() }
 }
 
 impl Server {
