@@ -3,6 +3,8 @@
 import { posix } from "node:path";
 import {
   type CancellationToken,
+  type CodeLens,
+  commands,
   Disposable,
   EventEmitter,
   languages,
@@ -35,6 +37,12 @@ const TARGETS = [
   { id: "wgsl", label: "WGSL", extension: "wgsl", comment: "//", languages: ["wgsl"] },
 ];
 
+async function entryPoints(uri: string): Promise<string[]> {
+  const lenses = await commands.executeCommand<CodeLens[]>("vscode.executeCodeLensProvider", Uri.parse(uri));
+  const ours = lenses.filter(({ command }) => command?.command === SHOW_COMPILED);
+  return [...new Set(ours.map(({ command }) => String(command?.arguments?.[2])))];
+}
+
 export class CompiledViews implements TextDocumentContentProvider {
   private readonly changes = new EventEmitter<Uri>();
   readonly onDidChange = this.changes.event;
@@ -64,6 +72,12 @@ export class CompiledViews implements TextDocumentContentProvider {
     const target =
       TARGETS.find(({ id }) => id === targetId) ?? (await window.showQuickPick(TARGETS, { placeHolder: "Compile to" }));
     if (!target) return;
+    // GLSL holds a single entry point.
+    const entries = target.id === "glsl" && !entry ? await entryPoints(uri) : [];
+    if (entries.length > 1) {
+      entry = await window.showQuickPick(entries, { placeHolder: "Entry point" });
+      if (!entry) return;
+    }
     const params: CompileParams = { textDocument: { uri }, target: target.id, entry: entry ?? undefined };
     const name = [posix.parse(Uri.parse(uri).path).name, entry, target.extension].filter(Boolean).join(".");
     const view = await workspace.openTextDocument(

@@ -87,7 +87,7 @@ export class Editor {
   }
 
   async open(name: string): Promise<void> {
-    await this.pick(name, name);
+    await this.pick(join(this.project, name), name);
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
 

@@ -122,7 +122,7 @@ step("completes in a template, and leaves the rest of the file to TypeScript", a
   await suggestion("bind").waitFor();
   for (const key of ["Escape", "Backspace"]) await press(key);
   await editor.run("Peek Call Hierarchy");
-  await editor.find(".peekview-title", "'frame'").waitFor();
+  await editor.find(".peekview-widget", "No callers of 'frame'").waitFor();
   await press("Escape");
   await editor.run("File: Revert File");
 });

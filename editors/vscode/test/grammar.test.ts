@@ -76,6 +76,7 @@ for (const [source, text, scope] of SCOPES) {
 const EMBEDDED = {
   "source.ts": [
     "const a = /* wgsl */ `fn shade() {}`; host();",
+    "export const a = /* wgsl */ `\nstruct shade { b: f32 }\n`;\nhost();",
     "const a = /* WGSL */\n  `\nfn shade() {}\n`;\nhost();",
     "f({\n  // wgsl\n  code: `host`, b: wgsl`shade` });\nhost();",
     "const a =\n  // wgsl\n  String.raw`shade // unfinished`; host();",
