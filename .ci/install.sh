@@ -1,29 +1,24 @@
 #!/usr/bin/env bash
-# install.sh packages|git
-# Installs shaderd outside the checkout, from its packaged crates or its last commit. It must check a shader and serve
-# an editor. The build is unoptimised, and shares the compiled dependencies of the tests.
+# install.sh CACHE
+# Installs shaderd outside the checkout, from its packaged crates. It must check a shader and serve an editor. The build
+# is unoptimised, and shares the compiled dependencies of the tests.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 target=${CARGO_TARGET_DIR:-$PWD/target}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-
-if [ "$1" = git ]; then
-  source=(--git "file://$PWD" --rev "$(git rev-parse HEAD)" shaderd)
-else
-  cargo package --quiet --locked --workspace --no-verify --allow-dirty --target-dir "$scratch"
-  for crate in "$scratch"/package/*.crate; do tar -xzf "$crate" -C "$scratch"; done
-  source=(--path "$scratch"/shaderd-[0-9]*)
-  # The packages stand in for the registry's.
-  for library in "$scratch"/shaderd-[a-z]*; do
-    name=$(basename "$library")
-    source+=(--config "patch.crates-io.${name%-[0-9]*}.path='$library'")
-  done
-fi
+# Always the same path, or each run would leave another build in the target folder.
+scratch=$1/install
+rm -rf "$scratch"
+cargo package --quiet --locked --workspace --no-verify --allow-dirty --target-dir "$scratch"
 
 cd "$scratch"
-cargo install --quiet --locked --debug --root . --target-dir "$target" "${source[@]}"
+# With the archive's own times, Cargo would take the last run's build for fresh.
+for crate in package/*.crate; do tar -xzmf "$crate"; done
+patches=()
+for library in shaderd-[a-z]*; do
+  patches+=(--config "patch.crates-io.${library%-[0-9]*}.path='$PWD/$library'")
+done
+cargo install --quiet --locked --debug --root . --target-dir "$target" --path shaderd-[0-9]* "${patches[@]}"
 
 echo 'const A = 1;' > valid.wgsl
 bin/shaderd check valid.wgsl --target spirv
