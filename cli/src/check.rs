@@ -12,7 +12,7 @@ use std::thread;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use shaderd_analysis::Rule;
-use shaderd_compile::{Compiler, Target};
+use shaderd_compile::{Compiler, Refusal, Target};
 use shaderd_project::{
     Batch, Config, Contents, Finder, Language, Loader, diagnostics, naga_job, read, real_path, shaders,
 };
@@ -161,14 +161,18 @@ fn check(shader: &Shader, format: Format, loader: &mut Loader, compiler: &mut Co
     };
     let mut all = Vec::new();
     for &source in &sources {
-        let hosting = loader.project.hosting(source);
-        let analysis = loader.project.workspace.analyze(source);
-        let refusals = naga_job(analysis, config).map(|job| compiler.check(&job)).transpose();
-        let refusals = refusals.map_err(|cause| format!("cannot start naga for `{}`: {cause}", path.display()))?;
-        let mut found = diagnostics(analysis, config, &hosting, &refusals.unwrap_or_default());
-        if loader.supply_names(source, &found) {
+        let judge = |loader: &mut Loader, refusals: &[Refusal]| {
             let hosting = loader.project.hosting(source);
-            found = diagnostics(loader.project.workspace.analyze(source), config, &hosting, &[]);
+            diagnostics(loader.project.workspace.analyze(source), config, &hosting, refusals)
+        };
+        let mut found = judge(loader, &[]);
+        let has_more_names = loader.supply_names(source, &found);
+        let refusals = naga_job(loader.project.workspace.analyze(source), config).map(|job| compiler.check(&job));
+        let refusals =
+            refusals.transpose().map_err(|cause| format!("cannot start naga for `{}`: {cause}", path.display()))?;
+        let refusals = refusals.unwrap_or_default();
+        if has_more_names || !refusals.is_empty() {
+            found = judge(loader, &refusals);
         }
         all.extend(found);
     }

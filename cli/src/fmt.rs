@@ -98,13 +98,13 @@ impl Fmt {
 }
 
 /// Tells what is wrong with them. With a misspelled key, every file would be rewritten in a style that nobody chose.
-fn are_settings_right(finder: &Finder) -> bool {
+pub fn are_settings_right(finder: &Finder) -> bool {
     let files = finder.settings_files();
     files.iter().for_each(|file| tell_problems(shortened(&file.path), &file.text, &file.problems));
     files.iter().flat_map(|file| &file.problems).all(|problem| problem.severity != Severity::Error)
 }
 
-fn tell_problems(path: &Path, text: &Text, problems: &[Problem]) {
+pub fn tell_problems(path: &Path, text: &Text, problems: &[Problem]) {
     let mut report = Report::new(Format::Human);
     report.add_problems(&File::new(path, text), problems);
     tell(&report.finish());
@@ -133,14 +133,14 @@ fn print_diff(path: &Path, old: &str, new: &str) -> io::Result<()> {
 }
 
 /// A reader sees the old text or the new, never a part. A link stays a link.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub fn replace(path: &Path, text: impl AsRef<[u8]>) -> io::Result<()> {
     let path = fs::canonicalize(path)?;
     let metadata = fs::metadata(&path)?;
     let folder = path.parent().filter(|_| metadata.is_file()).ok_or_else(|| io::Error::other("not a regular file"))?;
     // Renaming asks only the folder's permission.
     OpenOptions::new().write(true).open(&path)?;
     let mut file = NamedTempFile::with_prefix_in(".shaderd", folder)?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(text.as_ref())?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};

@@ -6,6 +6,7 @@ mod compile;
 mod eval;
 mod explain;
 mod fmt;
+mod reflect;
 mod report;
 mod shader;
 
@@ -40,6 +41,8 @@ enum Command {
     Eval(eval::Eval),
     /// Link a shader, and write it as WGSL or for a GPU target
     Compile(compile::Compile),
+    /// Print what the host sees of a shader: bindings, overrides and memory layouts
+    Reflect(reflect::Reflect),
     /// Explain a rule, or list them all
     Explain(explain::Explain),
     /// Format shaders
@@ -82,6 +85,7 @@ fn run(command: Command) -> io::Result<Status> {
         Command::Check(check) => check.run(),
         Command::Eval(eval) => eval.run(),
         Command::Compile(compile) => compile.run(),
+        Command::Reflect(reflect) => reflect.run(),
         Command::Explain(explain) => explain.run(),
         Command::Fmt(fmt) => fmt.run(),
         Command::NagaWorker => shaderd_compile::work().map(|()| Status::Fine),
@@ -105,8 +109,8 @@ fn print(text: &str) -> io::Result<()> {
 }
 
 /// Writes the user's own text, byte for byte.
-fn print_verbatim(text: &str) -> io::Result<()> {
-    io::stdout().write_all(text.as_bytes()).or_else(unless_reader_left)
+fn print_verbatim(text: impl AsRef<[u8]>) -> io::Result<()> {
+    io::stdout().write_all(text.as_ref()).and_then(|()| io::stdout().flush()).or_else(unless_reader_left)
 }
 
 fn unless_reader_left(error: io::Error) -> io::Result<()> {

@@ -1,58 +1,68 @@
 //! One shader that a subcommand links and turns into something else.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shaderd_analysis::{Diagnostic, Severity, Source};
-use shaderd_compile::Module;
-use shaderd_project::{Batch, Contents, Finder, Project, Settings, read, real_path};
+use shaderd_analysis::{Diagnostic, Source};
+use shaderd_compile::{Build, BuildError, Compiler, Module, Output, without_errors};
+use shaderd_project::{Batch, Contents, Finder, Language, Project, Settings, read, real_path};
 
-use crate::arguments::{Resolver, shortened};
-use crate::report::{File, Format, Report};
-use crate::{Status, fail, tell};
+use crate::arguments::Resolver;
+use crate::fmt::{are_settings_right, replace, tell_problems};
+use crate::report::{Format, Report};
+use crate::{Status, fail, print_verbatim, tell};
 
 pub struct Shader {
     pub project: Project,
     pub source: Source,
     /// As the user wrote it.
     path: PathBuf,
+    /// Those on the command line, where one that the shader lacks is a slip.
+    overrides: Vec<String>,
 }
 
 impl Shader {
     /// Loads a file and all that it imports. Like the methods below, it tells the user why it fails.
     pub fn open(path: &Path, settings: Settings) -> Result<Self, Status> {
+        let overrides = settings.overrides.keys().cloned().collect();
         let (settings, full) = (Arc::new(settings), Resolver::default().resolve(path));
         let mut finder = Finder::new(settings.clone(), Vec::new());
         let config = finder.config(Some(&full));
-        let mut report = Report::new(Format::Human);
-        for file in finder.settings_files() {
-            report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
+        if !are_settings_right(&finder) {
+            return Err(Status::Errors);
         }
-        let contents = read(path).map_err(fail)?;
-        if let Contents::Refused(text, problem) = &contents {
-            report.add_problems(&File::new(path, text), std::slice::from_ref(problem));
-        }
-        tell(&report.finish());
-        let Contents::Text(text) = contents else { return Err(Status::Errors) };
+        let text = read_text(path)?;
         // Imports are searched for as if the current folder were open, if the file is in it.
         let roots = Some(real_path(Path::new("."))).filter(|folder| full.starts_with(folder));
         let batch = Batch::new(settings, roots.into_iter().collect(), [&*full]);
         let mut loader = batch.loader();
-        let source = loader.load(&full, text, config);
+        let sources =
+            if Language::of(path).is_some() { loader.load_host(&full) } else { vec![loader.load(&full, text, config)] };
+        let [source] = sources[..] else {
+            return Err(fail(format!("`{}` holds {} shaders, and this takes just one", path.display(), sources.len())));
+        };
         let found = loader.project.workspace.analyze(source).diagnostics();
         loader.supply_names(source, &found);
-        Ok(Self { project: loader.project, source, path: path.into() })
+        Ok(Self { project: loader.project, source, path: path.into(), overrides })
     }
 
     /// Under the flags that the user has set, and no others.
     pub fn link(&mut self) -> Result<Module, Status> {
-        let analysis = self.project.workspace.analyze(self.source);
-        let mut errors = analysis.diagnostics();
-        errors.retain(|error| error.severity == Severity::Error);
-        let module = if errors.is_empty() { Module::configured(analysis) } else { Err(errors) };
-        module.map_err(|errors| self.refuse(&errors))
+        let module = without_errors(self.project.workspace.analyze(self.source)).and_then(Module::configured);
+        let mut module = module.map_err(|errors| self.refuse(&errors))?;
+        match self.overrides.iter().find(|key| !module.has_override(key)) {
+            Some(key) => Err(fail(format!("this shader has no override `{key}`"))),
+            None => Ok(module),
+        }
+    }
+
+    pub fn build(&self, module: &mut Module, output: Output) -> Result<Vec<u8>, Status> {
+        Build::new(module, output).and_then(|build| build.run(&mut Compiler::default())).map_err(|error| match error {
+            BuildError::Usage(message) => fail(message),
+            BuildError::Shader(errors) => self.refuse(&errors),
+            BuildError::Process(cause) => fail(format!("cannot start naga: {cause}")),
+        })
     }
 
     pub fn refuse(&self, errors: &[Diagnostic]) -> Status {
@@ -63,22 +73,19 @@ impl Shader {
     }
 }
 
-/// Writes a result byte for byte, to standard output if there is no path. A file is replaced whole or not at all.
-pub fn deliver(bytes: &[u8], path: Option<&Path>) -> Result<(), Status> {
-    match path.filter(|&path| path != "-") {
-        Some(path) => replace(path, bytes).map_err(|cause| fail(format!("cannot write `{}`: {cause}", path.display()))),
-        None => match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(fail(cause)),
-            _ => Ok(()),
-        },
+pub fn read_text(path: &Path) -> Result<String, Status> {
+    match read(path).map_err(fail)? {
+        Contents::Text(text) => Ok(text),
+        Contents::Refused(text, problem) => {
+            tell_problems(path, &text, &[problem]);
+            Err(Status::Errors)
+        }
     }
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let Some(old) = fs::metadata(path).ok().filter(|old| old.is_file()) else { return fs::write(path, bytes) };
-    let real = fs::canonicalize(path)?;
-    let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-    new.write_all(bytes)?;
-    new.as_file().set_permissions(old.permissions())?;
-    new.persist(real).map(drop).map_err(|failure| failure.error)
+/// Writes a result byte for byte, to standard output if there is no path. A file is replaced whole or not at all.
+pub fn deliver(bytes: &[u8], path: Option<&Path>) -> Result<(), Status> {
+    let Some(path) = path.filter(|&path| path != "-") else { return print_verbatim(bytes).map_err(fail) };
+    let written = if path.is_file() { replace(path, bytes) } else { fs::write(path, bytes) };
+    written.map_err(|cause| fail(format!("cannot write `{}`: {cause}", path.display())))
 }

@@ -1,10 +1,10 @@
 //! Asks whether naga takes a shader as its author wrote it, and puts the answer in the author's source.
 
-use shaderd_analysis::{Analysis, Diagnostic, Flags, Location, Related, Rule, Severity};
+use shaderd_analysis::{Analysis, Diagnostic, Flags, Location, Related, Rule};
 use shaderd_syntax::TextRange;
 
-use crate::task::{Failure, Label, Task};
-use crate::{Linked, Module, Target, link};
+use crate::task::{Failure, Label, Outcome, Task};
+use crate::{Linked, Module, Target, link, without_errors};
 
 /// A diagnostic of [`Rule::Naga`].
 pub type Refusal = Diagnostic;
@@ -17,28 +17,24 @@ pub struct Job {
 impl Job {
     /// Nothing if the shader has errors, or needs what only the host knows.
     pub fn new(analysis: Analysis, targets: &[Target], written_for: Option<u32>) -> Option<Self> {
-        if analysis.links_of(analysis.source()).is_open
-            || analysis.diagnostics().iter().any(|diagnostic| diagnostic.severity == Severity::Error)
-        {
-            return None;
+        without_errors(analysis).ok().filter(|_| !analysis.links_of(analysis.source()).is_open)?;
+        let job = |linked: &Linked, analysis: Analysis| Self {
+            task: Task::new(analysis, linked, targets, written_for),
+            linked: linked.clone(),
+        };
+        if analysis.is_plain() {
+            return Some(job(&link(analysis, &Flags::new()).ok()?, analysis));
         }
-        let (stand_ins, linked) = if analysis.is_plain() {
-            (analysis.unset_overrides(), link(analysis, &Flags::new()).ok()?)
-        } else {
-            let mut module = Module::likeliest(analysis).ok()?;
-            (module.analysis().unset_overrides(), module.linked)
-        };
-        let task = Task {
-            text: linked.code.text().into(),
-            targets: targets.into(),
-            overrides: analysis.options().overrides.clone(),
-            stand_ins: stand_ins.into_iter().collect(),
-            written_for,
-        };
-        Some(Self { task, linked })
+        let mut module = Module::likeliest(analysis).ok()?;
+        let (linked, analysis) = module.parts();
+        Some(job(linked, analysis))
     }
 
-    pub(crate) fn refusal(&self, failure: Failure) -> Refusal {
+    pub(crate) fn placed(&self, outcome: Outcome) -> Result<Vec<u8>, Vec<Refusal>> {
+        outcome.map_err(|failures| failures.into_iter().map(|failure| self.refusal(failure)).collect())
+    }
+
+    fn refusal(&self, failure: Failure) -> Refusal {
         let Self { linked, .. } = self;
         let location = |label: &Label| linked.origin(TextRange::new(label.range.start.into(), label.range.end.into()));
         let (main, others) = failure.labels.split_first().unzip();

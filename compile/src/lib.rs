@@ -3,6 +3,9 @@
 //! Small inputs can overflow naga's stack or exhaust memory, which no thread survives. So naga runs in a child of our
 //! own binary, which must call [`work`] when its only argument is [`WORKER_COMMAND`].
 
+mod build;
+mod digest;
+mod import;
 mod job;
 mod legacy;
 mod link;
@@ -11,16 +14,19 @@ mod map;
 mod module;
 mod pipeline;
 mod process;
+pub mod reflect;
 mod target;
 mod task;
 mod worker;
 
+pub use build::{Build, BuildError, Output};
+pub use import::{Foreign, Unread};
 pub use job::{Job, Refusal};
 pub use link::{Linked, Rename, link};
 pub use map::Mapped;
-pub use module::Module;
+pub use module::{Module, without_errors};
 pub use process::{Channel, Compiler, Process};
-pub use target::Target;
+pub use target::{Format, Target, Version};
 pub use worker::work;
 
 /// The major version of the naga that we link.

@@ -60,6 +60,10 @@ impl Linked {
         self.code.origin(range).unwrap_or(Location { source: self.root, range: TextRange::default() })
     }
 
+    pub(crate) fn with_code(&self, code: Mapped) -> Self {
+        Self { code, root: self.root, renames: self.renames.clone(), leads: self.leads.clone() }
+    }
+
     /// Moves a diagnostic that is in another source to the place in the root that leads there.
     pub fn bring_home(&self, diagnostic: &mut Diagnostic) {
         let Location { source, range } = diagnostic.location;

@@ -43,7 +43,7 @@ fn first_use(ty: Handle<Type>, module: &Module) -> Option<Span> {
     global.or_else(constant).or_else(taker)
 }
 
-fn function_name(name: &str, text: &str) -> Option<Span> {
+pub(crate) fn function_name(name: &str, text: &str) -> Option<Span> {
     Tree::parse(text).chunks().iter().find_map(|chunk| {
         let found = chunk.node().child(SyntaxKind::FunctionHeader)?.child(SyntaxKind::Name)?.range();
         (&text[found] == name).then(|| Span::new(found.start().into(), found.end().into()))

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use shaderd_analysis::check::Signature;
-use shaderd_analysis::{Analysis, Diagnostic, Flags, ItemKind, Options, Severity, Source, Workspace};
+use shaderd_analysis::{Analysis, Diagnostic, Flags, Options, Severity, Source, Workspace};
 
+use crate::build::name_of;
 use crate::{Linked, link};
 
 pub struct Module {
@@ -20,8 +21,7 @@ impl Module {
         let Options { profile, overrides, .. } = analysis.options().clone();
         let mut workspace = Workspace::default();
         let source = workspace.add(linked.code.text().into(), Options { profile, overrides, ..Options::default() });
-        let mut errors = workspace.analyze(source).diagnostics();
-        errors.retain(|error| error.severity == Severity::Error);
+        let mut errors = without_errors(workspace.analyze(source)).err().unwrap_or_default();
         for error in &mut errors {
             let locations = error.related.iter_mut().map(|related| &mut related.location).chain([&mut error.location]);
             locations.for_each(|location| *location = linked.origin(location.range));
@@ -44,11 +44,8 @@ impl Module {
             let Options { defines, configurations, .. } = analysis.options();
             let named =
                 configurations.iter().map(|flags| defines.iter().chain([flags]).flat_map(Flags::clone).collect());
-            let functions = analysis.items().filter(|&item| analysis.label(item).kind == ItemKind::Function);
-            let entry_points = functions.filter(
-                |&item| matches!(&analysis.head(item).1.signature, Signature::Function(it) if it.stage.is_some()),
-            );
-            let guessed = entry_points.filter(|_| defines.is_none()).flat_map(|item| analysis.flags_tried(item));
+            let guessed =
+                analysis.entry_points().filter(|_| defines.is_none()).flat_map(|item| analysis.flags_tried(item));
             let mut tried = BTreeSet::from([Flags::new()]);
             let others = named.chain(guessed).filter(|flags| tried.insert(flags.clone()));
             others.take(MAX_ATTEMPTS).find_map(|flags| Self::new(analysis, &flags).ok()).ok_or(errors)
@@ -57,6 +54,28 @@ impl Module {
 
     /// Of the linked text. [`Linked::origin`] leads from its ranges back to the sources.
     pub fn analysis(&mut self) -> Analysis<'_> {
-        self.workspace.analyze(self.source)
+        self.parts().1
     }
+
+    /// By name or `@id`.
+    pub fn has_override(&mut self, key: &str) -> bool {
+        let analysis = self.analysis();
+        analysis.items().any(|item| match analysis.head(item).1.signature {
+            Signature::Override { id, .. } => {
+                name_of(analysis, item) == key || id.is_some_and(|id| id.to_string() == key)
+            }
+            _ => false,
+        })
+    }
+
+    pub fn parts(&mut self) -> (&Linked, Analysis<'_>) {
+        (&self.linked, self.workspace.analyze(self.source))
+    }
+}
+
+/// The analysis, or else its errors.
+pub fn without_errors(analysis: Analysis) -> Result<Analysis, Vec<Diagnostic>> {
+    let mut errors = analysis.diagnostics();
+    errors.retain(|error| error.severity == Severity::Error);
+    if errors.is_empty() { Ok(analysis) } else { Err(errors) }
 }

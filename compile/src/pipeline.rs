@@ -6,21 +6,32 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use naga::back::PipelineConstants;
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
-use naga::valid::{ValidationError, ValidationFlags, Validator};
-use naga::{Module, WithSpan};
+use naga::valid::{ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::{Module, ShaderStage, WithSpan};
 
 use crate::legacy::Translation;
-use crate::task::{Failure, Label, Task};
+use crate::task::{Failure, Label, Order, Outcome, Task};
 use crate::{NAGA_VERSION, Target, locate};
 
-/// At most one refusal for each target, since naga stops at its first error.
-pub(crate) fn check(task: &Task) -> Vec<Failure> {
+pub(crate) fn run(order: &Order) -> Outcome {
+    match order {
+        Order::Compile(task) => compile(task),
+        Order::Import(shader) => caught(|| shader.translate()).map_err(|reason| vec![order.failure(&reason)])?,
+    }
+}
+
+/// At most one failure for each target, since naga stops at its first error.
+fn compile(task: &Task) -> Outcome {
     let pipeline = Pipeline { task, text: Translation::new(&task.text, task.written_for.unwrap_or(NAGA_VERSION)) };
-    let module = match guarded(&task.targets, || pipeline.parse()) {
-        Ok(module) => module,
-        Err(refusal) => return vec![refusal],
-    };
-    task.targets.iter().filter_map(|&target| guarded(&[target], || pipeline.compile(&module, target)).err()).collect()
+    let module = guarded(&task.targets, || pipeline.parse()).map_err(|failure| vec![failure])?;
+    let (mut written, mut failures) = (Vec::new(), Vec::new());
+    for &target in &task.targets {
+        match guarded(&[target], || pipeline.compile(&module, target)) {
+            Ok(bytes) => written.extend(task.output.as_ref().map(|_| bytes)),
+            Err(failure) => failures.push(failure),
+        }
+    }
+    if failures.is_empty() { Ok(written.concat()) } else { Err(failures) }
 }
 
 struct Pipeline<'a> {
@@ -40,23 +51,42 @@ impl Pipeline<'_> {
         Ok(module)
     }
 
-    fn compile(&self, module: &Module, target: Target) -> Result<(), Failure> {
+    fn compile(&self, module: &Module, target: Target) -> Result<Vec<u8>, Failure> {
         let mut validator = Validator::new(ValidationFlags::all(), target.capabilities());
         let info = validator.validate(module).map_err(|error| self.invalid(target, module, &error))?;
+        let wanted = self.task.output.as_ref().and_then(|output| output.entry.as_ref());
+        if wanted.is_none() && target != Target::Glsl {
+            return self.write(module, &info, target, None);
+        }
+        let mut entries = module.entry_points.iter().filter(|entry| wanted.is_none_or(|name| *name == entry.name));
+        entries.try_fold(Vec::new(), |_, entry| self.write(module, &info, target, Some((entry.stage, &entry.name))))
+    }
+
+    fn write(
+        &self,
+        module: &Module,
+        info: &ModuleInfo,
+        target: Target,
+        entry: Option<(ShaderStage, &str)>,
+    ) -> Result<Vec<u8>, Failure> {
         let (values, all_given) = self.override_values(module);
-        let (module, info) = match process_overrides(module, &info, None, &values) {
+        let (module, info) = match process_overrides(module, info, entry, &values) {
             Ok(processed) => processed,
             // The host may well set values that work.
-            Err(_) if !all_given => return Ok(()),
+            Err(_) if !all_given && self.task.output.is_none() => return Ok(Vec::new()),
             Err(PipelineConstantError::ValidationError(error)) => return Err(self.invalid(target, module, &error)),
             Err(error) => return Err(refusal(target, &error, Vec::new())),
         };
         let write = |module: &Module| {
-            guarded(&[target], || target.write(module, &info).map_err(|error| refusal(target, &*error, Vec::new())))
+            guarded(&[target], || {
+                target.write(module, &info, self.task).map_err(|error| refusal(target, &*error, Vec::new()))
+            })
         };
-        let Err(refusal) = write(&module) else { return Ok(()) };
-        let span = locate::of_failure(&module, &self.text.text, |part| write(part).is_err());
-        Err(Failure { labels: self.label(span), ..refusal })
+        write(&module).map_err(|failure| {
+            let span = locate::of_failure(&module, &self.text.text, |part| write(part).is_err());
+            let span = span.or_else(|| locate::function_name(entry?.1, &self.text.text));
+            Failure { labels: self.label(span), ..failure }
+        })
     }
 
     /// The values keyed as naga wants them, and whether the user gave one for every override.
@@ -99,11 +129,15 @@ fn refusal(target: Target, error: &dyn Error, labels: Vec<Label>) -> Failure {
     Failure::new(&[target], &root.into_iter().chain(notes).collect::<Vec<_>>().join("\n"), labels)
 }
 
-/// naga panics on some of what it has not implemented.
 fn guarded<T>(targets: &[Target], pass: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    catch_unwind(AssertUnwindSafe(pass)).unwrap_or_else(|panic| {
+    caught(pass).map_err(|reason| Failure::new(targets, &reason, Vec::new()))?
+}
+
+/// naga panics on some of what it has not implemented.
+fn caught<T>(pass: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(pass)).map_err(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Failure::new(targets, &format!("it panics with \"{}\"", message.unwrap_or_default()), Vec::new()))
+        format!("it panics with \"{}\"", message.unwrap_or_default())
     })
 }
 

@@ -1,11 +1,23 @@
 //! What travels between us and the child process.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use shaderd_analysis::Analysis;
 
-use crate::{NAGA_VERSION, Target};
+use crate::target::{Slot, slots};
+use crate::{Foreign, Linked, NAGA_VERSION, Output, Target, import};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Order<'a> {
+    Compile(Cow<'a, Task>),
+    Import(Foreign),
+}
+
+/// A task without an output gives no bytes.
+pub(crate) type Outcome = Result<Vec<u8>, Vec<Failure>>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Task {
@@ -17,6 +29,33 @@ pub(crate) struct Task {
     pub stand_ins: BTreeMap<String, f64>,
     /// The major version of the naga that the text is written for, if known.
     pub written_for: Option<u32>,
+    pub slots: Vec<Slot>,
+    /// Without one, the task only asks whether the targets take the text.
+    pub output: Option<Output>,
+}
+
+impl Task {
+    /// `analysis` is of the linked text, or of one with the same resources and overrides.
+    pub fn new(analysis: Analysis, linked: &Linked, targets: &[Target], written_for: Option<u32>) -> Self {
+        Self {
+            text: linked.code.text().into(),
+            targets: targets.into(),
+            overrides: analysis.options().overrides.clone(),
+            stand_ins: analysis.unset_overrides().into_iter().collect(),
+            written_for,
+            slots: if targets == [Target::Spirv] { Vec::new() } else { slots(analysis) },
+            output: None,
+        }
+    }
+}
+
+impl Order<'_> {
+    pub fn failure(&self, reason: &str) -> Failure {
+        match self {
+            Self::Compile(task) => Failure::new(&task.targets, reason, Vec::new()),
+            Self::Import(_) => import::unreadable(reason),
+        }
+    }
 }
 
 /// Why a module does not compile.

@@ -1,4 +1,4 @@
-//! The child process. It reads a [`Task`] a line, and answers each with a line of JSON.
+//! The child process. It reads an [`Order`] a line, and answers each with a line of JSON.
 
 use std::io::{self, BufRead, Write};
 use std::process::exit;
@@ -9,14 +9,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::pipeline;
-use crate::task::{Failure, Task};
+use crate::task::{Order, Outcome};
 
 pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(10);
 const STACK_LIMIT: usize = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Answer {
-    Done(Vec<Failure>),
+    Done(Outcome),
     /// The worker has given up, and exited.
     TooSlow,
 }
@@ -27,10 +27,10 @@ pub fn work() -> io::Result<()> {
     limit_memory()?;
     // Panics become refusals, and nobody reads our standard error.
     std::panic::set_hook(Box::new(|_| ()));
-    let (tasks, queue) = mpsc::channel::<Task>();
+    let (tasks, queue) = mpsc::channel::<Order>();
     let (results, finished) = mpsc::channel();
     let (starts, started) = mpsc::channel();
-    let compile = move || queue.iter().try_for_each(|task| results.send(pipeline::check(&task)));
+    let compile = move || queue.iter().try_for_each(|order| results.send(pipeline::run(&order)));
     thread::Builder::new().stack_size(STACK_LIMIT).spawn(compile)?;
     thread::Builder::new().spawn(move || {
         for () in started {

@@ -12,6 +12,7 @@ use shaderd_syntax::{Element, Node, SyntaxKind as K};
 
 use crate::comment::comment;
 use crate::known::KnownValue;
+use crate::layout::has_layout;
 use crate::symbol::Symbol;
 use crate::unit::Unit;
 use crate::value::{MOST_CHARACTERS, annotation, hexadecimal, override_caveat, shortened};
@@ -166,14 +167,8 @@ pub(crate) fn as_written(node: Node) -> String {
     text
 }
 
-fn has_layout(ty: Type) -> bool {
-    !ty.holds(Contents::BOOL | Contents::UNKNOWN | Contents::NOT_PLAIN | Contents::OVERRIDE_SIZE)
-}
-
-/// For a type whose bytes the host can see. Those that only pass between stages have no layout worth showing.
 fn layout(ty: Type) -> Option<String> {
-    let is_wired = |member: &shaderd_analysis::types::Member| member.interface != Default::default();
-    if !has_layout(ty) || matches!(ty, Type::Struct(it) if it.members.iter().any(is_wired)) {
+    if !has_layout(ty) {
         return None;
     }
     let (size, align) = (ty.layout().size, ty.layout().align);

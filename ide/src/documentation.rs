@@ -1,5 +1,7 @@
 //! What is shown about something, as Markdown or as plain text.
 
+use crate::layout::Table;
+
 /// Some code, and then paragraphs about it.
 #[derive(Debug, Default)]
 pub struct Documentation {
@@ -7,6 +9,8 @@ pub struct Documentation {
     pub(crate) code: String,
     /// Markdown of our own, with no other markup than code spans.
     pub(crate) notes: Vec<String>,
+    /// Its cells are like the notes.
+    pub(crate) table: Option<Table>,
     /// The author's words, which are text and never markup.
     pub(crate) comment: Option<String>,
     /// Into the specification.
@@ -23,13 +27,27 @@ impl Documentation {
         let comment = self.comment.iter().flat_map(|comment| comment.split("\n\n"));
         let comment = comment.map(|paragraph| paragraph.lines().map(escape).collect::<Vec<_>>().join("  \n"));
         let link = self.link.as_ref().map(|link| format!("[Specification]({link})"));
-        paragraphs(code.into_iter().chain(comment).chain(self.notes.iter().cloned()).chain(link))
+        let table = self.table.as_ref().map(|table| drawn(table.clone()));
+        paragraphs(code.into_iter().chain(comment).chain(self.notes.iter().cloned()).chain(table).chain(link))
     }
 
     pub fn plain(&self) -> String {
-        let notes = self.notes.iter().map(|note| note.replace('`', ""));
+        let unmarked = |texts: &Vec<String>| texts.iter().map(|text| text.replace('`', "")).collect::<Vec<_>>();
+        let table = self.table.as_ref().map(|table| drawn(table.iter().map(unmarked).collect()));
+        let notes = unmarked(&self.notes).into_iter().chain(table);
         paragraphs([self.code.clone()].into_iter().chain(self.comment.clone()).chain(notes).chain(self.link.clone()))
     }
+}
+
+/// With its columns lined up, since many editors show the Markdown as it is.
+fn drawn(mut table: Table) -> String {
+    let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).max(3);
+    let widths: Vec<_> = (0..table[0].len()).map(width).collect();
+    table.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
+    let line = |row: &Vec<String>| {
+        row.iter().zip(&widths).map(|(cell, &width)| format!("| {cell:width$} ")).collect::<String>() + "|"
+    };
+    table.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 fn paragraphs(parts: impl Iterator<Item = String>) -> String {

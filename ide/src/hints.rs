@@ -23,6 +23,7 @@ pub struct Hints {
     pub iterations: bool,
     pub types: bool,
     pub parameters: bool,
+    pub offsets: bool,
     /// In characters. A longer hint is shortened.
     pub max_length: usize,
 }
@@ -39,6 +40,7 @@ pub enum HintKind {
     Type,
     Value,
     Parameter,
+    Offset,
 }
 
 /// The hints in `range`, in the order of the text.
@@ -57,6 +59,12 @@ pub fn hints(analysis: Analysis, range: TextRange, settings: Hints) -> Vec<Hint>
         }
         known::add_hints(unit, range, settings, &mut hints);
     }
+    let offsets = analysis
+        .items_touching(range)
+        .filter(|_| settings.offsets)
+        .flat_map(|item| crate::layout::offsets(analysis, item));
+    let offsets = offsets.filter(|&(offset, _)| range.contains_inclusive(offset));
+    hints.extend(offsets.map(|(offset, label)| Hint { offset, kind: HintKind::Offset, label, tooltip: None }));
     hints.sort_by_key(|hint| (hint.offset, hint.kind));
     // Code with conditions is seen once for each configuration.
     hints.dedup_by_key(|hint| (hint.offset, hint.kind));

@@ -45,6 +45,7 @@ fn is_operator(kind: K) -> bool {
 
 fn of_name(analysis: Analysis, name: Occurrence) -> Hover {
     let mut documentation = describe(analysis, name.symbol, &analysis.text()[name.range]);
+    documentation.table = crate::layout::table(analysis, name.symbol);
     if let Some(unit) = name.item.map(|item| Unit::at(analysis, item, name.range.start()))
         && let Some(id) = unit.expr_around(name.range)
     {

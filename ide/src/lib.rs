@@ -28,6 +28,7 @@ mod cursor;
 mod describe;
 mod documentation;
 mod known;
+mod layout;
 mod matching;
 mod occurrence;
 mod specification;

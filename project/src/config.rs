@@ -59,6 +59,7 @@ impl Config {
                 iterations: last(layers, |layer| layer.iteration_hints).unwrap_or(true),
                 types: last(layers, |layer| layer.type_hints).unwrap_or(true),
                 parameters: last(layers, |layer| layer.parameter_hints).unwrap_or(true),
+                offsets: last(layers, |layer| layer.offset_hints).unwrap_or(false),
                 max_length: last(layers, |layer| layer.max_hint_length).unwrap_or(40),
             },
             excluded,

@@ -29,7 +29,7 @@ const KEYS: &[&str] = &[
     "hints",
 ];
 const FORMAT_KEYS: &[&str] = &["indent", "line-width"];
-const HINT_KEYS: &[&str] = &["values", "known-values", "iterations", "types", "parameters", "max-length"];
+const HINT_KEYS: &[&str] = &["values", "known-values", "iterations", "types", "parameters", "offsets", "max-length"];
 const LEVELS: &[(&str, Option<Severity>)] = &[
     ("error", Some(Severity::Error)),
     ("warning", Some(Severity::Warning)),
@@ -57,6 +57,7 @@ pub struct Settings {
     pub iteration_hints: Option<bool>,
     pub type_hints: Option<bool>,
     pub parameter_hints: Option<bool>,
+    pub offset_hints: Option<bool>,
     pub max_hint_length: Option<usize>,
 }
 
@@ -184,6 +185,7 @@ impl Settings {
             "known-values" => self.known_value_hints = Some(switch()?),
             "iterations" => self.iteration_hints = Some(switch()?),
             "types" => self.type_hints = Some(switch()?),
+            "offsets" => self.offset_hints = Some(switch()?),
             "parameters" => self.parameter_hints = Some(switch()?),
             "max-length" => self.max_hint_length = Some(length()? as usize),
             _ => return Err(unknown("setting", key, HINT_KEYS.iter().copied())),

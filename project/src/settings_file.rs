@@ -91,7 +91,7 @@ mod tests {
         let cases = [
             ("targts = []", "targts", "`targts` is not a setting; did you mean `targets`?"),
             ("targets = 'spirv'", "targets", "`targets` must be a list of strings"),
-            ("targets = ['dxil']", "targets", "`targets` takes only \"spirv\", \"none\""),
+            ("targets = ['dxil']", "targets", "`targets` takes only \"spirv\", \"msl\", \"hlsl\", \"glsl\", \"none\""),
             ("exclude = ['{a']", "exclude", "`exclude` has an error parsing glob '{a'"),
             ("defines = { A = 0.5 }", "defines", "`defines` must give `A` a whole number"),
             ("defines = ['A B']", "defines", "`defines` has `A B`, which is not a name"),

@@ -6,6 +6,7 @@
 mod calls;
 mod code_actions;
 mod colors;
+mod compile;
 mod completion;
 mod definition;
 pub(crate) mod diagnostics;
@@ -24,13 +25,14 @@ mod workspace_diagnostics;
 
 use self::exclusive::Exclusive;
 use crate::editor::Editor;
-use crate::lsp::ServerCapabilities;
+use crate::lsp::{ExecuteCommandOptions, ServerCapabilities};
 use crate::server::{Routes, Server};
 
 pub(crate) fn capabilities(editor: &Editor) -> ServerCapabilities {
     ServerCapabilities {
         call_hierarchy_provider: Exclusive::CallHierarchy.capability(editor, true),
         code_action_provider: code_actions::capability(editor),
+        code_lens_provider: Some(Default::default()),
         color_provider: Some(true.into()),
         completion_provider: completion::capability(),
         definition_provider: Some(true.into()),
@@ -40,6 +42,10 @@ pub(crate) fn capabilities(editor: &Editor) -> ServerCapabilities {
         document_highlight_provider: Some(true.into()),
         document_link_provider: Some(Default::default()),
         document_symbol_provider: Some(true.into()),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: vec![compile::COMMAND.into()],
+            ..Default::default()
+        }),
         folding_range_provider: Some(true.into()),
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(true.into()),
@@ -59,7 +65,9 @@ pub(crate) fn route(routes: Routes) -> Routes {
         .custom_method("callHierarchy/incomingCalls", Server::callers)
         .custom_method("callHierarchy/outgoingCalls", Server::callees)
         .custom_method("completionItem/resolve", Server::resolve_completion)
+        .custom_method("shaderd/compile", Server::compiled)
         .custom_method("textDocument/codeAction", Server::code_actions)
+        .custom_method("textDocument/codeLens", Server::lenses)
         .custom_method("textDocument/colorPresentation", Server::recolor)
         .custom_method("textDocument/completion", Server::complete)
         .custom_method("textDocument/definition", Server::definition)
@@ -84,6 +92,7 @@ pub(crate) fn route(routes: Routes) -> Routes {
         .custom_method("textDocument/signatureHelp", Server::signatures)
         .custom_method("textDocument/typeDefinition", Server::type_definition)
         .custom_method("workspace/diagnostic", Server::pull_workspace_diagnostics)
+        .custom_method("workspace/executeCommand", Server::show_compiled)
         .custom_method("workspace/symbol", Server::search_symbols)
         .custom_method("workspace/willRenameFiles", Server::will_move)
 }

@@ -3,6 +3,7 @@
 mod check;
 mod client;
 mod commands;
+mod compile;
 mod configuration;
 mod diagnostics;
 mod features;

@@ -95,7 +95,8 @@ fn the_child_ends_with_its_input_even_during_a_job() {
     let mut child =
         Command::new(BINARY).arg("naga-worker").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let text: String = (0..200_000).map(|n| format!("fn f{n}() {{}}\n")).collect();
-    let job = json!({ "text": text, "targets": ["Spirv"], "overrides": {}, "stand_ins": {} });
+    let job =
+        json!({ "Compile": { "text": text, "targets": ["Spirv"], "overrides": {}, "stand_ins": {}, "slots": [] } });
     child.stdin.take().unwrap().write_all(format!("{job}\n").as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &[][..]));

@@ -115,6 +115,26 @@ impl StructType {
         self.members.last().is_none_or(|last| last.name.is_empty())
     }
 
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// Whether it carries the inputs or outputs of a stage.
+    pub fn is_between_stages(&self) -> bool {
+        self.members.iter().any(|member| member.interface != Interface::default())
+    }
+
+    /// The bytes between the end of a member's value and what follows it. A runtime-sized array has none.
+    pub fn padding_after(&self, index: usize) -> u64 {
+        let (member, next) = (&self.members[index], self.members.get(index + 1));
+        let end = member.offset + member.ty.layout().size;
+        if member.ty.holds(Contents::RUNTIME_SIZE) {
+            0
+        } else {
+            next.map_or(self.layout.size, |it| it.offset).saturating_sub(end)
+        }
+    }
+
     pub fn member(&self, name: &str) -> Option<(usize, &Member)> {
         self.members.iter().enumerate().find(|(_, member)| member.name == name)
     }

@@ -89,6 +89,15 @@ impl Type {
         Self::Pointer(Intern::new(PointerType { space, pointee, access }))
     }
 
+    /// The distance between the elements of an array, or the columns of a matrix.
+    pub fn stride(self) -> Option<u64> {
+        match self {
+            Self::Array(array) => Some(array.element.layout().stride()),
+            Self::Matrix { rows, scalar, .. } => Some(Self::Vector(rows, scalar).layout().stride()),
+            _ => None,
+        }
+    }
+
     pub fn layout(self) -> Layout {
         match self {
             Self::Scalar(scalar) => Self::Vector(1, scalar).layout(),

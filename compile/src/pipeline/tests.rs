@@ -4,6 +4,10 @@ fn task(text: &str) -> Task {
     Task { text: text.into(), targets: vec![Target::Spirv], ..Task::default() }
 }
 
+fn check(task: &Task) -> Vec<Failure> {
+    compile(task).err().unwrap_or_default()
+}
+
 fn written_for(version: u32, text: &str) -> Task {
     Task { written_for: Some(version), ..task(text) }
 }
@@ -86,6 +90,6 @@ fn given_overrides_apply_by_name_or_id() {
 
 #[test]
 fn a_panic_is_a_refusal() {
-    let refusal = guarded::<()>(Target::ALL, || panic!("no {}", "way")).unwrap_err();
+    let refusal = guarded::<()>(&[Target::Spirv], || panic!("no {}", "way")).unwrap_err();
     assert_eq!(refusal.message, "naga 31 cannot compile this to SPIR-V: it panics with \"no way\"");
 }

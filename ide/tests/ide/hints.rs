@@ -4,8 +4,15 @@ use shaderd_syntax::TextRange;
 
 use crate::fixture::{self, at, configured, everything, marked};
 
-pub const NONE: Hints =
-    Hints { values: false, known_values: false, iterations: false, types: false, parameters: false, max_length: 40 };
+pub const NONE: Hints = Hints {
+    values: false,
+    known_values: false,
+    iterations: false,
+    types: false,
+    parameters: false,
+    offsets: false,
+    max_length: 40,
+};
 const VALUES: Hints = Hints { values: true, ..NONE };
 const TYPES: Hints = Hints { types: true, ..NONE };
 const PARAMETERS: Hints = Hints { parameters: true, ..NONE };
@@ -105,4 +112,10 @@ fn only_in_the_range() {
         shown(it, everything(it).intersect(TextRange::at(start, 99.into())).unwrap(), ALL)
     });
     assert_eq!(text, "const A = 1 + 1; const B = 2 + 2‹= 4›;");
+}
+
+#[test]
+fn offsets_follow_the_members_of_what_a_buffer_can_hold() {
+    let offsets = Hints { offsets: true, ..NONE };
+    check(offsets, "struct S { a: f32‹offset 0, then 12 bytes of padding›, b: vec4f‹offset 16› } struct T { a: bool }");
 }

@@ -54,14 +54,20 @@ fn declarations() {
     check(
         "struct S$0 { a : f32, /* x */ @align(16) b: vec2f }",
         expect![[r#"
-        struct S {
-            a: f32,
-            @align(16) b: vec2f,
-        } | 32 bytes, aligned to 16"#]],
+            struct S {
+                a: f32,
+                @align(16) b: vec2f,
+            } | 32 bytes, aligned to 16 | | Member | Offset | Size | Alignment | Padding | Stride |
+            | ------ | ------ | ---- | --------- | ------- | ------ |
+            | a      | 0      | 4    | 4         | 12      |        |
+            | b      | 16     | 8    | 16        | 8       |        |"#]],
     );
     check(
         "struct S { a: f32, b: vec3f } const c = S(1, vec3(2)).b$0;",
-        expect!["b: vec3f | Value: vec3f(2.0, 2.0, 2.0) | At offset 16 of S, 12 bytes"],
+        expect![[r#"
+            b: vec3f | Value: vec3f(2.0, 2.0, 2.0) | At offset 16 of S, 12 bytes | | Member | Offset | Size | Alignment | Padding | Stride |
+            | ------ | ------ | ---- | --------- | ------- | ------ |
+            | b      | 16     | 12   | 16        | 4       |        |"#]],
     );
     check("alias A$0 = vec4<f32>;", expect!["alias A = vec4f"]);
     check(

@@ -7,6 +7,7 @@ mod fixture;
 mod hints;
 mod hover;
 mod known;
+mod layout;
 mod properties;
 mod references;
 mod rename;

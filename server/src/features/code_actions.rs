@@ -1,4 +1,4 @@
-//! Quick fixes: the repairs that diagnostics carry.
+//! Code actions: the repairs that diagnostics carry, and views of what an entry point compiles to.
 
 use rustc_hash::FxHashMap;
 use serde_json::json;
@@ -6,7 +6,7 @@ use shaderd_analysis::{Diagnostic, Rule};
 use shaderd_project::{Locator, SETTINGS_FILE, SettingsFile, real_path};
 use tower_lsp_server::jsonrpc::Result;
 
-use super::diagnostics;
+use super::{compile, diagnostics};
 use crate::context::{Context, text_edit};
 use crate::editor::{Editor, uri_of};
 use crate::imports::Wait;
@@ -17,8 +17,10 @@ use crate::server::Server;
 const MOST_FIXES: usize = 8;
 
 pub(super) fn capability(editor: &Editor) -> Option<lsp::CodeActionProvider> {
-    let options =
-        lsp::CodeActionOptions { code_action_kinds: Some(vec![CodeActionKind::QuickFix]), ..Default::default() };
+    let options = lsp::CodeActionOptions {
+        code_action_kinds: Some(vec![CodeActionKind::QuickFix, CodeActionKind::new(compile::ACTION)]),
+        ..Default::default()
+    };
     Some(match editor.supports("/textDocument/codeAction/codeActionLiteralSupport") {
         true => lsp::CodeActionProvider::CodeActionOptions(options),
         false => lsp::CodeActionProvider::Bool(true),
@@ -28,10 +30,25 @@ pub(super) fn capability(editor: &Editor) -> Option<lsp::CodeActionProvider> {
 impl Server {
     pub(super) async fn code_actions(&self, params: lsp::CodeActionParams) -> Result<Option<Vec<lsp::CodeAction>>> {
         let lsp::CodeActionParams { text_document, range, context, .. } = params;
-        let covers_fixes = |kind: &CodeActionKind| matches!(kind, CodeActionKind::QuickFix | CodeActionKind::Empty);
-        if context.only.is_some_and(|kinds| !kinds.is_empty() && !kinds.iter().any(covers_fixes)) {
-            return Ok(Some(Vec::new()));
+        let only = context.only.unwrap_or_default();
+        let is_wanted = |kind: &str| only.is_empty() || only.iter().any(|wanted| kind.starts_with(wanted.as_str()));
+        let mut actions = Vec::new();
+        if is_wanted(CodeActionKind::QuickFix.as_str()) {
+            let Some(fixes) = self.quick_fixes(&text_document, range).await? else { return Ok(None) };
+            actions = fixes;
         }
+        if is_wanted(compile::ACTION) {
+            let views = self.request(&text_document.uri, move |cx| Some(compile::actions(cx, cx.text_range(range))));
+            actions.extend(views.await?.unwrap_or_default());
+        }
+        Ok(Some(actions))
+    }
+
+    async fn quick_fixes(
+        &self,
+        text_document: &lsp::TextDocumentIdentifier,
+        range: lsp::Range,
+    ) -> Result<Option<Vec<lsp::CodeAction>>> {
         let open_settings = self.state().open_settings.clone();
         let candidates = self.request_each(Wait::Briefly, &text_document.uri, Some(range), move |cx| {
             let range = cx.text_range(range);

@@ -26,12 +26,12 @@ fn convert(cx: &Context, hint: Hint) -> lsp::InlayHint {
         kind: match hint.kind {
             HintKind::Type => Some(lsp::InlayHintKind::Type),
             HintKind::Parameter => Some(lsp::InlayHintKind::Parameter),
-            HintKind::Value => None,
+            HintKind::Value | HintKind::Offset => None,
         },
         text_edits: None,
         // Tooltips have no capability of their own.
         tooltip: hint.tooltip.map(|tooltip| cx.markup(&tooltip, hover::FORMATS).into()),
-        padding_left: (hint.kind == HintKind::Value).then_some(true),
+        padding_left: matches!(hint.kind, HintKind::Value | HintKind::Offset).then_some(true),
         padding_right: (hint.kind == HintKind::Parameter).then_some(true),
         data: None,
     }

@@ -1,0 +1,99 @@
+//! A structure as languages without WGSL's alignment rules see it: numbers in arrays, with all padding spelled out.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderd_analysis::types::{Contents, Member, Scalar, StructType};
+use shaderd_analysis::{Name, Type};
+
+/// An element, and the lengths of the arrays around it, the outermost first.
+pub(super) struct Shape {
+    pub element: Element,
+    /// That of a runtime-sized array is 0.
+    pub lengths: Vec<u64>,
+}
+
+pub(super) enum Element {
+    Number(Scalar),
+    Struct(&'static StructType),
+}
+
+impl Shape {
+    /// In an array or a matrix, a vector of three has a fourth component.
+    pub fn of(mut ty: Type) -> Self {
+        let mut lengths = Vec::new();
+        let element = loop {
+            let padded = |size: u8| u64::from(if lengths.is_empty() { size } else { size.next_power_of_two() });
+            let (length, inner) = match ty {
+                Type::Array(array) => (array.count.value().unwrap_or(0).into(), array.element),
+                Type::Matrix { columns, rows, scalar } => (columns.into(), Type::Vector(rows, scalar)),
+                Type::Vector(size, scalar) | Type::Atomic(size @ 2.., scalar) => (padded(size), Type::Scalar(scalar)),
+                Type::Struct(structure) => break Element::Struct(structure.as_ref()),
+                Type::Scalar(scalar) | Type::Atomic(_, scalar) => break Element::Number(scalar),
+                _ => unreachable!("the host cannot see a `{ty}`"),
+            };
+            lengths.push(length);
+            ty = inner;
+        };
+        Self { element, lengths }
+    }
+}
+
+pub(super) struct Field<'a> {
+    pub member: &'a Member,
+    pub name: String,
+    pub shape: Shape,
+    /// The name and the size of the padding after it.
+    pub padding: Option<(String, u64)>,
+}
+
+/// Spells WGSL's names in a host language. One that is a keyword there gets `_` added until it is free.
+pub(super) struct Speller {
+    keywords: &'static str,
+    types: FxHashMap<Name, String>,
+}
+
+impl Speller {
+    /// Both lists are words with spaces between them. `in_use` are those that only a type cannot be called.
+    pub fn new(structs: &[&StructType], keywords: &'static str, in_use: &str) -> Self {
+        let mut taken = Taken::new(structs.iter().map(|it| &it.name));
+        let reserved = format!("{keywords} {in_use}");
+        Self { keywords, types: structs.iter().map(|it| (it.name.clone(), taken.spell(&it.name, &reserved))).collect() }
+    }
+
+    pub fn name(&self, structure: &StructType) -> &str {
+        &self.types[&structure.name]
+    }
+
+    pub fn fields<'a>(&self, structure: &'a StructType) -> Vec<Field<'a>> {
+        let mut taken = Taken::new(structure.members.iter().map(|member| &member.name));
+        let field = |(index, member): (usize, &'a Member)| {
+            let size = Some(structure.padding_after(index)).filter(|&size| size > 0);
+            let padding = size.map(|size| (taken.fresh(format!("_pad{index}")), size));
+            Field { member, name: taken.spell(&member.name, self.keywords), shape: Shape::of(member.ty), padding }
+        };
+        structure.members.iter().enumerate().map(field).collect()
+    }
+}
+
+struct Taken(FxHashSet<String>);
+
+impl Taken {
+    fn new<'a>(names: impl Iterator<Item = &'a Name>) -> Self {
+        Self(names.map(Name::to_string).collect())
+    }
+
+    fn spell(&mut self, name: &str, keywords: &str) -> String {
+        if keywords.split_whitespace().any(|keyword| keyword == name) { self.fresh(name.into()) } else { name.into() }
+    }
+
+    fn fresh(&mut self, mut name: String) -> String {
+        while !self.0.insert(name.clone()) {
+            name.push('_');
+        }
+        name
+    }
+}
+
+/// The runtime-sized array that ends a structure.
+pub(super) fn tail(structure: &StructType) -> Option<&Member> {
+    structure.members.last().filter(|last| last.ty.holds(Contents::RUNTIME_SIZE))
+}

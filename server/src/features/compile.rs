@@ -1,0 +1,166 @@
+//! What a shader compiles to: a request for the text, and lenses and code actions that show it.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use shaderd_analysis::{Diagnostic, Item};
+use shaderd_compile::{Build, BuildError, Compiler, Format, Module, Output, Target, without_errors};
+use shaderd_syntax::{TextRange, ast};
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
+
+use super::diagnostics;
+use crate::context::Context;
+use crate::editor::{path_of, uri_of};
+use crate::imports::Wait;
+use crate::lsp::{self, Uri};
+use crate::server::Server;
+
+pub(super) const COMMAND: &str = "shaderd.showCompiled";
+pub(super) const ACTION: &str = "source.showCompiled";
+/// LSP's `RequestFailed`.
+const FAILED: i64 = -32803;
+
+/// Each with the extension of its files.
+const FORMATS: [(Format, &str); 5] = [
+    (Format::Spvasm, "spvasm"),
+    (Format::Of(Target::Msl), "metal"),
+    (Format::Of(Target::Hlsl), "hlsl"),
+    (Format::Of(Target::Glsl), "glsl"),
+    (Format::Wgsl, "wgsl"),
+];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CompileParams {
+    text_document: lsp::TextDocumentIdentifier,
+    target: String,
+    entry: Option<String>,
+}
+
+impl Server {
+    pub(super) async fn compiled(&self, params: CompileParams) -> Result<Value> {
+        let text = self.build(&params.text_document.uri, format(&params.target)?.0, params.entry).await?;
+        Ok(json!({ "text": text }))
+    }
+
+    pub(super) async fn lenses(&self, params: lsp::CodeLensParams) -> Result<Option<Vec<lsp::CodeLens>>> {
+        self.request(&params.text_document.uri, |cx| {
+            let lenses = headers(cx, cx.analysis.entry_points()).into_iter().flat_map(|(name, header)| {
+                let range = cx.range(TextRange::empty(header.start()));
+                FORMATS.map(|(format, _)| lsp::CodeLens {
+                    range,
+                    command: Some(command(cx, format.to_string(), format, name)),
+                    data: None,
+                })
+            });
+            Some(lenses.collect())
+        })
+        .await
+    }
+
+    /// For editors that leave the command to us.
+    pub(super) async fn show_compiled(&self, params: lsp::ExecuteCommandParams) -> Result<Value> {
+        let arguments = params.arguments.unwrap_or_default();
+        let argument = |index: usize| arguments.get(index).and_then(Value::as_str);
+        let (COMMAND, Some(uri), Some(target)) = (&*params.command, argument(0), argument(1)) else {
+            return Err(Error::invalid_params(format!(
+                "the only command is `{COMMAND}`, with a URI, a target and an entry point"
+            )));
+        };
+        let (format, extension) = format(target)?;
+        let text = self.build(&Uri(uri.into()), format, argument(2).map(String::from)).await?;
+        let stem = path_of(uri).and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+        let name: Vec<_> = [stem.as_deref(), argument(2), Some(extension)].into_iter().flatten().collect();
+        let path = save(&name.join("."), &text).map_err(|cause| failed(format!("cannot write the result: {cause}")))?;
+        let uri = uri_of(&path).filter(|_| self.state().editor.supports("/window/showDocument/support"));
+        self.spawn(|server| async move {
+            let Some(uri) = uri else {
+                return server.client.show_message(lsp::MessageType::Info, format!("Wrote {}", path.display())).await;
+            };
+            let params = lsp::ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+            _ = server.client.show_document(params).await;
+        });
+        Ok(Value::Null)
+    }
+
+    async fn build(&self, uri: &Uri, format: Format, entry: Option<String>) -> Result<String> {
+        let build = self.request_each(Wait::Fully, uri, None, move |cx| {
+            let module = without_errors(cx.analysis).and_then(Module::likeliest);
+            let output = Output::new(format, entry.clone());
+            let build = module.map_err(BuildError::Shader).and_then(|mut module| Build::new(&mut module, output));
+            // No answer makes the server look for the names that are lacking.
+            (build.is_ok()
+                || cx.has_sought_contexts
+                || !cx.hosting.calls_for_context(cx.analysis.text(), &diagnostics::all(cx)))
+            .then(|| vec![build])
+        });
+        let build = build.await?.filter(|builds| builds.len() == 1).and_then(|mut builds| builds.pop());
+        let build = build.ok_or_else(|| failed("this document is not an open shader".into()))?;
+        let built = tokio::task::spawn_blocking(|| build?.run(&mut Compiler::default())).await;
+        match built.map_err(|_| Error::internal_error())? {
+            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into()),
+            Err(BuildError::Usage(message)) => Err(failed(message)),
+            Err(BuildError::Process(cause)) => Err(failed(format!("cannot start naga: {cause}"))),
+            Err(BuildError::Shader(errors)) => {
+                let message = errors.first().map(|error| error.message.clone()).unwrap_or_default();
+                let explained = self.request(uri, move |cx| errors.first().map(|error| explain(cx, error)));
+                Err(failed(explained.await?.unwrap_or(message)))
+            }
+        }
+    }
+}
+
+/// For the entry points whose headers touch a range.
+pub(super) fn actions(cx: &Context, range: TextRange) -> Vec<lsp::CodeAction> {
+    let entry_points = cx.analysis.items_touching(range).filter(|&item| cx.analysis.stage_of(item).is_some());
+    let touched = headers(cx, entry_points).into_iter().filter(|(_, header)| header.intersect(range).is_some());
+    let action = |name, format| {
+        let title = format!("Show `{name}` as {format}");
+        let command = Some(command(cx, title.clone(), format, name));
+        lsp::CodeAction { title, kind: Some(lsp::CodeActionKind::new(ACTION)), command, ..Default::default() }
+    };
+    touched.flat_map(|(name, _)| FORMATS.map(|(format, _)| action(name, format))).collect()
+}
+
+/// One for each declaration, however many configurations it has.
+fn headers<'a>(cx: &Context<'a>, entry_points: impl Iterator<Item = Item>) -> Vec<(&'a str, TextRange)> {
+    let mut items: Vec<_> = entry_points.collect();
+    items.dedup_by_key(|item| cx.analysis.decl_of(*item));
+    let header =
+        |item| Some((cx.analysis.label(item).name.as_deref()?, ast::head_of(cx.analysis.syntax_of(item).0).range()));
+    items.into_iter().filter_map(header).collect()
+}
+
+fn command(cx: &Context, title: String, format: Format, entry: &str) -> lsp::Command {
+    let arguments = Some(vec![json!(cx.uri()), json!(format.name()), json!(entry)]);
+    lsp::Command { title, command: COMMAND.into(), arguments, ..Default::default() }
+}
+
+fn format(name: &str) -> Result<(Format, &'static str)> {
+    let names = FORMATS.map(|(format, _)| format.name()).join(", ");
+    let found = FORMATS.into_iter().find(|(format, _)| format.name() == name);
+    found.ok_or_else(|| Error::invalid_params(format!("there is no target `{name}`; choose from {names}")))
+}
+
+fn explain(cx: &Context, error: &Diagnostic) -> String {
+    let start = error.location.range.start().min(shaderd_syntax::TextSize::of(&**cx.analysis.text()));
+    let start = cx.analysis.text().floor_char_boundary(start.into()) as u32;
+    format!("line {}: {}", cx.position(start.into()).line + 1, error.message)
+}
+
+fn failed(message: String) -> Error {
+    Error { code: ErrorCode::ServerError(FAILED), message: message.into(), data: None }
+}
+
+/// In a folder of this process's own, which is left for the editor to read.
+fn save(name: &str, text: &str) -> io::Result<PathBuf> {
+    static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+    if FOLDER.get().is_none() {
+        _ = FOLDER.set(tempfile::TempDir::with_prefix("shaderd-")?.keep());
+    }
+    let path = FOLDER.wait().join(name);
+    std::fs::write(&path, text).map(|()| path)
+}

@@ -1,0 +1,205 @@
+//! `shaderd compile` and `shaderd reflect`, and their counterparts in the editor.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::client::{Client, URI, document, range};
+use crate::features::{editing, with};
+use crate::folder::{Folder, assert_check};
+
+const PAINT: &str = "import package::tone::{Light, shade};
+@group(1) @binding(2) var<uniform> light: Light;
+override gain: f32;
+@vertex fn place() -> @builtin(position) vec4f { return vec4f(); }
+@fragment fn paint(@location(0) tint: f32) -> @location(0) vec4f { return vec4f(shade(light, tint) * gain); }
+";
+const TONE: &str = "struct Light { half: f32, color: vec3f }
+fn shade(lamp: Light, amount: f32) -> f32 { let doubled = amount * 2; var total = doubled; return total * lamp.half; }
+";
+
+fn project() -> Folder {
+    Folder::new(&[("paint.wesl", PAINT), ("tone.wesl", TONE), ("wesl.toml", "root = \".\"")])
+}
+
+#[track_caller]
+fn succeeds(folder: &Folder, command: &str) -> String {
+    let output = folder.run(&command.split(' ').collect::<Vec<_>>());
+    assert_eq!((output.status, &*output.stderr), (0, ""), "{command}");
+    output.stdout
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
+}
+
+#[test]
+fn each_target_is_written_with_the_authors_names_and_real_slots() {
+    let folder = project();
+    let compile = |rest: &str| succeeds(&folder, &format!("compile paint.wesl --override gain=2 --to {rest}"));
+    let names = [
+        "OpName %shade ",
+        "OpName %lamp ",
+        "%doubled = OpFMul",
+        "%total = OpVariable",
+        "OpMemberName %Light 0 \"half\"",
+    ];
+    assert_has(&compile("spvasm"), &names);
+    assert_has(
+        &compile("spvasm --target-version 1.5"),
+        &["Version: 1.5", "%place = OpFunction", "%light = OpVariable"],
+    );
+    assert!(!compile("spvasm --strip").contains("Name"));
+    assert_has(&compile("msl"), &["Light& light [[buffer(0)]]", "float shade("]);
+    assert_has(&compile("hlsl"), &["register(b2, space1)", "float shade("]);
+    assert_has(
+        &compile("glsl --entry paint --target-version 310es"),
+        &["#version 310 es", "binding = 0", "float shade("],
+    );
+    let wgsl = compile("wgsl --entry paint");
+    assert_has(&wgsl, &["override gain: f32 = 2.0f;", "fn shade("]);
+    assert!(!wgsl.contains("place") && !wgsl.contains("import"));
+}
+
+#[test]
+fn a_failure_names_its_cause_and_leaves_the_output_alone() {
+    let folder = project();
+    folder.write("out", "old");
+    folder.write("wrong.wgsl", crate::INVALID);
+    folder.write("sized.wgsl", "const N = #{SIZE}u;");
+    let cases = [
+        ("paint.wesl --to spirv", 1, "the override `gain` has no value"),
+        ("paint.wesl --to msl --entry pain", 2, "no entry point `pain`; choose from `place`, `paint`"),
+        ("paint.wesl --to glsl", 2, "`--entry`"),
+        ("paint.wesl --to hlsl --target-version 7", 2, "HLSL has no version `7`"),
+        ("paint.wesl --to msl --entry place --override gian=1", 2, "no override `gian`"),
+        ("wrong.wgsl --to wgsl", 1, "unknown name `missing`"),
+        ("sized.wgsl --to wgsl", 1, "-D SIZE=VALUE"),
+        ("out --to wgsl", 2, "would replace the shader"),
+    ];
+    for (arguments, status, cause) in cases {
+        let output = folder.run(&format!("compile -o out {arguments}").split(' ').collect::<Vec<_>>());
+        assert_has(&output.stderr, &[cause]);
+        assert_eq!((output.status, &*fs::read_to_string(folder.path("out")).unwrap()), (status, "old"), "{arguments}");
+    }
+    succeeds(&folder, "compile paint.wesl --to spirv --entry place -o out");
+    assert_eq!(fs::read(folder.path("out")).unwrap()[..4], 0x0723_0203u32.to_le_bytes());
+}
+
+#[test]
+fn what_naga_alone_refuses_is_compiled_and_still_reported() {
+    let cases = [
+        ("", "const m = mix(1.0, 3.0, 0.25); out = m;", "= OpConstant %f32 1.5\n"),
+        ("enable f16;", "out = f32(0x1.8p1h);", "= OpConstant %f32 3\n"),
+        ("", "out = dpdy(0);", "OpDPdy"),
+        ("enable subgroups;", "out = quadBroadcast(out, 1); if subgroupElect() { out = 0; }", "ExclusiveScan"),
+        ("", "const t = array(frexp(8.0).fract, 2.0); out = t[u32(out)] - -modf(2.5).whole;", "= OpConstant %f32 -2\n"),
+    ];
+    for (directive, body, expected) in cases {
+        let text = format!("{directive} var<private> out: f32; @fragment fn main() {{ {body} }}")
+            .replace("var<private>", "diagnostic(off, subgroup_uniformity); var<private>");
+        let folder = Folder::new(&[("a.wgsl", &text)]);
+        assert_has(&succeeds(&folder, "compile a.wgsl --to spvasm"), &[expected]);
+        assert!(folder.codes(&[]).contains(&"a.wgsl naga".into()), "{body}");
+    }
+}
+
+#[test]
+fn an_assignment_to_a_swizzle_sets_those_components() {
+    let folder =
+        Folder::new(&[("a.wgsl", "var<private> v: vec4f; @fragment fn main() { let p = &v; (p.wzy).zx *= v.xz; }")]);
+    let hlsl = succeeds(&folder, "compile a.wgsl --to hlsl");
+    assert_has(&hlsl, &[".yw * _e", ".xz);", "v.y = value0_.x;", "v.w = value0_.y;"]);
+}
+
+#[test]
+fn a_refusal_in_an_imported_file_shows_at_the_use() {
+    let folder = project();
+    folder.write("tone.wesl", TONE.replace("var total =", "const m = mix(1.0, 2.0, 0.5); var total = m *"));
+    assert_check(&folder, &["paint.wesl"], 0, &["paint.wesl:5:81 information"]);
+    assert_has(&folder.run(&["check", "paint.wesl"]).stdout, &["the cause is here", "tone.wesl:2:"]);
+}
+
+#[test]
+fn check_tries_each_target() {
+    let folder = Folder::new(&[("b.wgsl", "@group(0) @binding(0) var t: texture_external;")]);
+    assert_check(&folder, &["b.wgsl", "--target", "msl", "--target", "hlsl"], 0, &[]);
+    assert_check(&folder, &["b.wgsl", "--target", "msl", "--target", "glsl"], 1, &["b.wgsl:1:23 error"]);
+}
+
+#[test]
+fn what_an_older_naga_accepts_gets_one_warning() {
+    let lock = "[[package]]\nname = \"naga\"\nversion = \"24.0.0\"\n";
+    let shader = "var<workgroup> a: atomic<u32>;\nfn f() -> u32 { return a; }";
+    let folder = Folder::new(&[("Cargo.toml", ""), ("Cargo.lock", lock), ("a.wgsl", shader)]);
+    assert_eq!(folder.codes(&[]), ["a.wgsl portability"]);
+}
+
+#[test]
+fn glsl_and_spirv_are_read_with_their_names() {
+    let glsl = "#version 450\nlayout(location = 0) in vec2 uv0;\nlayout(location = 0) out vec4 color;\n\
+                float fade(float amount) { return amount * SCALE; }\nvoid main() { color = vec4(fade(uv0.x)); }\n";
+    let folder = Folder::new(&[
+        ("a.frag", glsl),
+        ("old.frag", "void main() {\n  gl_FragColor = vec4(1.0);\n}"),
+        ("bad.spv", "text"),
+    ]);
+    succeeds(&folder, "compile a.frag --to wgsl -D SCALE=2 -o a.wgsl");
+    assert_has(&fs::read_to_string(folder.path("a.wgsl")).unwrap(), &["fn fade(amount: f32)", " uv0: vec2<f32>"]);
+    assert_eq!(folder.run(&["fmt", "--check", "a.wgsl"]).status, 0);
+    succeeds(&folder, "compile a.wgsl --to spirv -o a.spv");
+    assert_has(&succeeds(&folder, "compile a.spv --to wgsl"), &["fn fade(amount: f32)"]);
+    let refusal =
+        |file| Some(folder.run(&["compile", file, "--to", "wgsl"])).filter(|it| it.status == 1).unwrap().stderr;
+    assert_has(&refusal("old.frag"), &["old.frag:2:3", "`gl_FragColor`", "layout(location = 0) out vec4"]);
+    assert_has(&refusal("a.frag"), &["a.frag:4:44", "SCALE"]);
+    assert_has(&refusal("bad.spv"), &["`bad.spv`: naga 31 cannot read this"]);
+}
+
+#[test]
+fn reflect_reports_the_names_that_a_target_changes() {
+    let reflection: Value =
+        serde_json::from_str(&succeeds(&project(), "reflect paint.wesl --target msl --override gain=1")).unwrap();
+    assert_eq!(reflection["renames"], json!([{ "from": "half", "to": "half_", "target": "msl" }]));
+}
+
+const SHADER: &str =
+    "fn helper() -> f32 { return 1; }\n@fragment\nfn paint() -> @location(0) f32 { return helper(); }\n";
+
+#[test]
+fn an_editor_gets_lenses_actions_and_compiled_text() {
+    let mut client = editing(json!({}), SHADER);
+    let lenses = client.request("textDocument/codeLens", document(URI));
+    let command = json!({ "title": "MSL", "command": "shaderd.showCompiled", "arguments": [URI, "msl", "paint"] });
+    assert_eq!(
+        (lenses.as_array().unwrap().len(), &lenses[1]),
+        (5, &json!({ "range": range(1, 0, 0), "command": command }))
+    );
+    let mut actions = |line| {
+        let params = with(with(document(URI), "range", range(line, 4, 4)), "context", json!({ "diagnostics": [] }));
+        client.request("textDocument/codeAction", params)
+    };
+    assert_eq!((actions(0), &actions(2)[0]["title"]), (json!([]), &json!("Show `paint` as SPIR-V")));
+
+    let params = with(document(URI), "target", json!("spvasm"));
+    assert_has(client.request("shaderd/compile", params.clone())["text"].as_str().unwrap(), &["%helper = OpFunction"]);
+    client.change(URI, 2, json!([{ "text": SHADER.replace("return helper", "return missing") }]));
+    let id = client.ask("shaderd/compile", params);
+    assert_has(client.answer(id)["error"]["message"].as_str().unwrap(), &["line 3: unknown name `missing`"]);
+}
+
+#[test]
+fn the_server_shows_a_file_to_an_editor_that_leaves_it_the_command() {
+    let mut client =
+        Client::spawn().initialize(json!({ "capabilities": { "window": { "showDocument": { "support": true } } } }));
+    client.open(URI, SHADER);
+    client.ask(
+        "workspace/executeCommand",
+        json!({ "command": "shaderd.showCompiled", "arguments": [URI, "hlsl", "paint"] }),
+    );
+    let shown = client.receive("window/showDocument");
+    let path = std::path::Path::new(shown["uri"].as_str().unwrap().trim_start_matches("file://"));
+    assert_has(&fs::read_to_string(path).unwrap(), &["float helper("]);
+    fs::remove_dir_all(path.parent().unwrap()).unwrap();
+}
