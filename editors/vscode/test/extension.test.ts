@@ -85,6 +85,8 @@ step("repairs a misspelled name", async () => {
 
 step("lets shaderd.toml decide what the editor's settings do not", async () => {
   const folded = editor.line(/=\s22u/);
+  await editor.open("blur.wgsl");
+  await folded.waitFor();
   editor.write("shaderd.toml", "[hints]\nvalues = false\n");
   await folded.waitFor({ state: "hidden" });
   editor.configure({ "shaderd.hints.values": true });
@@ -125,6 +127,36 @@ step("completes in a template, and leaves the rest of the file to TypeScript", a
   await editor.find(".peekview-widget", "No callers of 'frame'").waitFor();
   await press("Escape");
   await editor.run("File: Revert File");
+});
+
+step("shows compiled code beside the source, and follows edits", async () => {
+  const view = (text: string | RegExp) => editor.find('[data-uri^="shaderd-compiled:"] .view-line', text);
+  const entry = "@compute @workgroup_size(1) fn";
+  editor.write("sun.wgsl", `fn halo() {}\n${entry} rise() { halo(); }\n${entry} sink() {}\n// more\n`);
+  await editor.open("sun.wgsl");
+  await editor.find(".codelens-decoration a", "HLSL").click();
+  await view(/void\shalo\(/).waitFor();
+
+  await editor.goTo("// more");
+  await press("Enter");
+  await type("oops ");
+  await view("Out of date").waitFor();
+  await view(/void\shalo\(/).waitFor();
+  await editor.run("File: Revert File");
+  await view("Out of date").waitFor({ state: "hidden" });
+
+  await editor.goTo("fn halo");
+  await press("ArrowLeft");
+  await type("var corona = 1u; ");
+  await view("corona").waitFor();
+
+  await editor.run("shaderd: Show Compiled Shader");
+  await editor.choose("GLSL");
+  await editor.choose("sink");
+  await view("#version").waitFor();
+  await editor.find(".tab", "sun.sink.glsl").waitFor();
+  await editor.run("File: Revert File");
+  await editor.run("View: Close All Editors");
 });
 
 step("says why the server cannot start, and restarts it", async () => {
