@@ -36,6 +36,8 @@ pub struct Links {
     pub contexts: Vec<Source>,
     /// Whether text that we cannot see is joined to it, so that unknown names and missing `enable`s are not errors.
     pub is_open: bool,
+    /// Whether another shader imports or includes it, and so may use what its own entry points do not.
+    pub has_users: bool,
     /// Whether WESL's `@if(A) { … }` is a scope, as it is for the JavaScript linker but not for Bevy.
     pub keeps_block_scope: bool,
     pub catalog: Catalog,

@@ -11,10 +11,10 @@ use std::thread;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use shaderd_analysis::Rule;
+use shaderd_analysis::{Diagnostic, Rule, Severity};
 use shaderd_compile::{Compiler, Refusal, Target};
 use shaderd_project::{
-    Batch, Config, Contents, Finder, Language, Loader, diagnostics, naga_job, read, real_path, shaders,
+    Batch, Config, Contents, Finder, Language, Loader, diagnostics, is_spare_name, naga_job, read, real_path, shaders,
 };
 
 use crate::arguments::{Resolver, SettingsArguments, shortened};
@@ -173,6 +173,12 @@ fn check(shader: &Shader, format: Format, loader: &mut Loader, compiler: &mut Co
         let refusals = refusals.unwrap_or_default();
         if has_more_names || !refusals.is_empty() {
             found = judge(loader, &refusals);
+        }
+        // The search is not worth it for a hint that is not printed.
+        let is_printed =
+            |it: &Diagnostic| is_spare_name(it) && (format == Format::Json || it.severity != Severity::Hint);
+        if found.iter().any(is_printed) && loader.has_users(source) {
+            found.retain(|it| !is_spare_name(it));
         }
         all.extend(found);
     }

@@ -212,6 +212,15 @@ impl Generator {
             self.line(format!("var {name} = {value};"));
             self.scope.push(Local { name, ty, kind: Kind::Value });
         }
+        // Deeper expressions of floats seldom have a value that can be known.
+        for _ in 0..if self.types.contains(&Ty::Float) { length } else { 0 } {
+            let (ty, name) = (self.pick(&[Ty::Float, Ty::Float, Ty::Float, Ty::Floats, Ty::Matrix]), self.fresh("v"));
+            let value = self.operation(ty, 0);
+            self.line(format!("var {name} = {value};"));
+            let local = Local { name, ty, kind: Kind::Variable };
+            self.scope.push(local.clone());
+            self.probe(ty, Some(&local));
+        }
         (0..length).for_each(|_| self.statement(0, false));
         self.scope.clone().iter().rev().take(4).for_each(|it| self.probe(it.ty, Some(it)));
         if let Some(ty) = result {

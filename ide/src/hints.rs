@@ -47,6 +47,7 @@ pub enum HintKind {
 pub fn hints(analysis: Analysis, range: TextRange, settings: Hints) -> Vec<Hint> {
     let mut hints = Vec::new();
     for unit in analysis.items_touching(range).flat_map(|item| Unit::all(analysis, item)) {
+        let first = hints.len();
         let mut hinter = Hinter { unit, range, settings, hints: &mut hints, valued: FxHashSet::default() };
         if settings.values {
             hinter.values();
@@ -57,7 +58,9 @@ pub fn hints(analysis: Analysis, range: TextRange, settings: Hints) -> Vec<Hint>
         if settings.parameters {
             unit.code.expr_ids().for_each(|id| _ = hinter.parameters(id));
         }
-        known::add_hints(unit, range, settings, &mut hints);
+        let mut own = hints.split_off(first);
+        known::add_hints(unit, range, settings, &mut own);
+        hints.append(&mut own);
     }
     let offsets = analysis
         .items_touching(range)

@@ -26,6 +26,11 @@ pub fn diagnostics(analysis: Analysis, config: &Config, hosting: &Hosting, refus
     diagnostics
 }
 
+/// Whether a diagnostic is wrong if another shader imports or includes this one.
+pub fn is_spare_name(diagnostic: &Diagnostic) -> bool {
+    matches!(diagnostic.rule, Rule::UnusedDeclaration | Rule::UnusedBinding)
+}
+
 /// What naga should compile: nothing if the shader has errors or cannot be linked, or nobody would see the result.
 pub fn naga_job(analysis: Analysis, config: &Config) -> Option<Job> {
     naga_severity(config).filter(|_| !config.targets.is_empty())?;

@@ -1,5 +1,7 @@
 //! What other files need to know of a shader, found without parsing it.
 
+use std::collections::BTreeSet;
+
 use shaderd_analysis::{Name, Request};
 use shaderd_syntax::declared_module;
 
@@ -9,15 +11,28 @@ pub(crate) struct Header {
     pub module: Option<Vec<Name>>,
     /// The directives that may paste another file.
     pub includes: Vec<Request>,
+    /// The words that may name a module that it uses: those beside a `::`, and those in a quoted import.
+    pub modules: BTreeSet<Name>,
 }
 
 impl Header {
     pub fn of(text: &str) -> Self {
+        let modules = modules(text);
         if !text.contains('#') {
-            return Self::default();
+            return Self { modules, ..Self::default() };
         }
-        Self { module: declared_module(text), includes: text.lines().filter_map(include).collect() }
+        Self { module: declared_module(text), includes: text.lines().filter_map(include).collect(), modules }
     }
+}
+
+fn modules(text: &str) -> BTreeSet<Name> {
+    let ends_word = |c: char| !c.is_alphanumeric() && c != '_' && c != '-';
+    let in_paths = text
+        .match_indices("::")
+        .flat_map(|(at, _)| [text[..at].rsplit(ends_word).next(), text[at + 2..].split(ends_word).next()]);
+    let quoted =
+        text.match_indices("import \"").filter_map(|(at, opening)| text[at + opening.len()..].split('"').next());
+    in_paths.flatten().chain(quoted.flat_map(|path| path.split(ends_word))).map(Name::new).collect()
 }
 
 fn include(line: &str) -> Option<Request> {

@@ -21,7 +21,7 @@ mod settings_file;
 mod view;
 
 pub use config::Config;
-pub use diagnostics::{diagnostics, naga_job};
+pub use diagnostics::{diagnostics, is_spare_name, naga_job};
 pub use disk::real_path;
 pub use files::{Contents, Unreadable, read, read_from, shaders};
 pub use finder::Finder;

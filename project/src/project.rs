@@ -58,6 +58,7 @@ struct Entry {
     preludes: Vec<Origin>,
     stage: linking::Stage,
     lacks_names: bool,
+    has_spare_names: bool,
     wants_catalog: bool,
     /// Whether [`Project::load_all`] asked for it.
     is_kept: bool,
@@ -69,6 +70,7 @@ impl Entry {
         self.requests.is_empty()
             && self.preludes.is_empty()
             && !self.lacks_names
+            && !self.has_spare_names
             && !self.wants_catalog
             && self.config.preludes.rules.is_empty()
     }
@@ -154,6 +156,7 @@ impl Project {
         self.are_hosts_stale |= self.hosts.remove(&source).is_some();
         let entry = self.entry(source);
         (entry.buffer, entry.lacks_names, entry.wants_catalog) = (None, false, false);
+        entry.has_spare_names = false;
         self.refocus();
         self.drop_unneeded();
         if self.entries.contains_key(&source) {
@@ -236,6 +239,7 @@ impl Project {
             preludes: Vec::new(),
             stage: linking::Stage::Linked,
             lacks_names: false,
+            has_spare_names: false,
             wants_catalog: false,
             is_kept: false,
         };

@@ -93,6 +93,8 @@ pub(crate) struct Importer {
     pub has_directives: bool,
     /// Whether it has been seen to use a name that it does not declare.
     pub lacks_names: bool,
+    /// Whether it has been seen to declare something that it does not use.
+    pub has_spare_names: bool,
     pub wants_catalog: bool,
 }
 
@@ -116,6 +118,7 @@ pub(crate) struct Plan {
     pub preludes: Vec<Origin>,
     pub contexts: Vec<Origin>,
     pub is_open: bool,
+    pub has_users: bool,
     pub usage: Arc<Usage>,
     pub offer: catalog::Offer,
 }
@@ -193,6 +196,7 @@ impl Resolver {
         if importer.wants_catalog && importer.string.is_none() {
             plan.offer = self.offer(importer);
         }
+        plan.has_users = importer.has_spare_names && importer.string.is_none() && self.has_users(importer);
         if importer.lacks_names {
             plan.contexts
                 .extend(importer.string.is_none().then(|| self.outermost_includers(importer)).into_iter().flatten());

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shaderd_analysis::{Analysis, Location, Source};
+use shaderd_analysis::{Analysis, Diagnostic, Location, Source};
 use shaderd_compile::Refusal;
 use shaderd_ide::Documentation;
 use shaderd_project::{Config, Hosting, Locator, View, is_dependency, readable};
@@ -27,6 +27,7 @@ pub(crate) struct Surroundings {
     uris: Arc<FxHashMap<Source, Uri>>,
     paths: Arc<FxHashMap<Source, PathBuf>>,
     has_sought_contexts: bool,
+    has_sought_users: bool,
 }
 
 impl Surroundings {
@@ -41,6 +42,7 @@ impl Surroundings {
             uris: state.uris.clone(),
             paths: state.project.paths().clone(),
             has_sought_contexts: state.project.has_sought_contexts(source),
+            has_sought_users: state.project.has_sought_users(source),
         }
     }
 
@@ -75,7 +77,22 @@ pub(crate) struct Context<'a> {
     locator: Locator<'a>,
 }
 
+/// A search of the project that diagnostics wait for.
+pub(crate) enum Search {
+    Contexts,
+    Users,
+}
+
 impl Context<'_> {
+    /// What has yet to be looked for before these diagnostics can be trusted.
+    pub fn search_for(&self, found: &[Diagnostic]) -> Option<Search> {
+        if !self.has_sought_contexts && self.hosting.calls_for_context(self.analysis.text(), found) {
+            Some(Search::Contexts)
+        } else {
+            (!self.around.has_sought_users && found.iter().any(shaderd_project::is_spare_name)).then_some(Search::Users)
+        }
+    }
+
     pub fn uri(&self) -> &Uri {
         &self.around.uris[&self.around.document]
     }

@@ -14,7 +14,7 @@ use shaderd_analysis::{CancellationToken, Cancelled, Snapshot, Source};
 use shaderd_syntax::{TextRange, TextSize};
 use tower_lsp_server::jsonrpc::{Error, Result};
 
-use crate::context::{self, Context, Surroundings};
+use crate::context::{self, Context, Search, Surroundings};
 use crate::features::diagnostics;
 use crate::imports::Wait;
 use crate::lsp::{self, Uri};
@@ -129,9 +129,7 @@ impl Server {
             let work = move || {
                 snapshot.run(|analysis| {
                     let cx = surroundings.context(analysis);
-                    handler(&cx).ok_or_else(|| {
-                        !cx.has_sought_contexts && cx.hosting.calls_for_context(analysis.text(), &diagnostics::all(&cx))
-                    })
+                    handler(&cx).ok_or_else(|| cx.search_for(&diagnostics::all(&cx)))
                 })
             };
             // The main thread could not be freed from waiting for a query that a worker is computing.
@@ -146,7 +144,8 @@ impl Server {
             };
             match answer {
                 _ if self.revision(uri) != Some(revision) => return Err(Error::content_modified()),
-                Ok(Err(true)) => self.state().project.seek_contexts(shader),
+                Ok(Err(Some(Search::Contexts))) => self.state().project.seek_contexts(shader),
+                Ok(Err(Some(Search::Users))) => self.state().project.seek_users(shader),
                 Ok(answer) => return Ok(answer.ok()),
                 Err(_) => slow = true,
             }

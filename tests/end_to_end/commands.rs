@@ -18,6 +18,16 @@ fn eval_prints_just_the_value() {
 }
 
 #[test]
+fn eval_calls_functions_and_says_when_a_value_is_approximate() {
+    let shader = "override k = 3; fn scaled(x: i32) -> i32 { return x * k; } fn half(x: f32) -> f32 { return x / 2; }";
+    let folder = Folder::new(&[("a.wgsl", shader)]);
+    let exact = folder.run(&["eval", "scaled(2)", "--in", "a.wgsl", "--override", "k=5"]);
+    assert_eq!((exact.status, &*exact.stdout, &*exact.stderr), (0, "10i\n", ""));
+    let rounded = folder.run(&["eval", "half(3)", "--in", "a.wgsl"]);
+    assert_eq!((rounded.status, &*rounded.stdout, rounded.stderr.starts_with('≈')), (0, "1.5f\n", true));
+}
+
+#[test]
 fn eval_shows_where_an_expression_is_wrong() {
     let output = Folder::new(&[]).run(&["eval", "1 + missing"]);
     assert_eq!((output.status, &*output.stdout), (1, ""));

@@ -160,3 +160,29 @@ fn searches_cover_the_files_that_are_not_open_and_leave_dependencies_alone() {
     let id = client.ask("textDocument/rename", at(17));
     assert_eq!(client.answer(id)["error"]["message"], "`PACKED` is declared in a file that rename cannot change.");
 }
+
+#[test]
+fn a_shader_that_another_uses_has_no_unused_declarations() {
+    let shader = "const N = 1;\n@compute @workgroup_size(1) fn main() {}\n";
+    let includer = "#include \"part.wgsl\"\n";
+    let folder = Folder::new(&[
+        ("values.wesl", shader),
+        ("part.wgsl", shader),
+        ("alone.wesl", shader),
+        ("main.wesl", IMPORTER),
+        ("whole.wgsl", includer),
+    ]);
+    let mut client = Client::pulling();
+    for (name, expected) in [("values.wesl", &[][..]), ("part.wgsl", &[]), ("alone.wesl", &["unused-declaration"])] {
+        client.open(&folder.uri(name), shader);
+        assert_eq!(codes(&client.pull(&folder.uri(name))), expected, "{name}");
+    }
+    let reported: Vec<_> = folder
+        .run(&["check", "--format", "json"])
+        .stdout
+        .lines()
+        .filter(|it| it.contains("unused"))
+        .map(str::to_owned)
+        .collect();
+    assert!(matches!(&reported[..], [only] if only.contains("alone.wesl")), "{reported:?}");
+}

@@ -51,7 +51,7 @@ struct Unused {
 fn unused(db: &dyn Db, source: Source) -> Vec<Unused> {
     let (decls, entries, links) = (source.decls(db), entry_points(db, source), source.links(db));
     let has_macros = pasted(db, source).iter().any(|part| !part.value.outline(db).macros.is_empty());
-    if entries.is_empty() || !links.contexts.is_empty() || is_open(db, source) || has_macros {
+    if entries.is_empty() || links.has_users || !links.contexts.is_empty() || is_open(db, source) || has_macros {
         return Vec::new();
     }
     let is_root = |decl: &Decl| decl.label(db).name.as_ref().is_none_or(|name| is_excused(name));
@@ -80,7 +80,19 @@ fn unused(db: &dyn Db, source: Source) -> Vec<Unused> {
         let is_removable = !is_mentioned && label.kind != ItemKind::Override && decl.variants(db).is_none();
         Unused { decl, rule, message, range: lower::head(db, item).name_range, is_removable }
     };
-    unused().filter(|decl| decl.label(db).kind != ItemKind::Directive).map(describe).collect()
+    let all = unused().filter(|decl| decl.label(db).kind != ItemKind::Directive).map(describe);
+    let (bindings, others) = all.partition(|it| it.rule == Rule::UnusedBinding);
+    [bindings, others].into_iter().flat_map(first_few).collect()
+}
+
+/// The editor is sent all of a file's diagnostics on every keystroke, and generated code can have thousands of these.
+fn first_few(mut unused: Vec<Unused>) -> Vec<Unused> {
+    const MOST: usize = 32;
+    if unused.len() > MOST {
+        let more = unused.drain(MOST..).count();
+        unused[MOST - 1].message += &format!("\nthe same goes for {more} more below, which are not marked");
+    }
+    unused
 }
 
 impl Analysis<'_> {

@@ -81,7 +81,7 @@ impl Generator {
         self.access(ty, false, depth).expect("every type has a name")
     }
 
-    fn operation(&mut self, ty: Ty, depth: usize) -> String {
+    pub(super) fn operation(&mut self, ty: Ty, depth: usize) -> String {
         let is_allowed = |form: &&str| self.types.contains(&Ty::Float) || !(form.contains("$F") || form.contains("$W"));
         let form = self.pick(&forms(ty).split("; ").filter(is_allowed).collect::<Vec<_>>());
         let mut pieces = form.split('$');

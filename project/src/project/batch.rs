@@ -77,6 +77,13 @@ impl Loader<'_> {
         shaders
     }
 
+    /// Whether another shader imports or includes a source.
+    pub fn has_users(&mut self, source: Source) -> bool {
+        self.project.seek_users(source);
+        self.project.link();
+        self.project.workspace.links(source).has_users
+    }
+
     /// Looks for the names that the diagnostics of a source miss, and tells whether it should be checked again.
     pub fn supply_names(&mut self, source: Source, diagnostics: &[Diagnostic]) -> bool {
         let is_lacking =

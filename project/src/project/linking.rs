@@ -151,6 +151,17 @@ impl Project {
         self.entries[&source].lacks_names
     }
 
+    pub fn has_sought_users(&self, source: Source) -> bool {
+        self.entries[&source].has_spare_names
+    }
+
+    /// For a source with [spare names](crate::is_spare_name): looks for a shader that imports or includes it.
+    pub fn seek_users(&mut self, source: Source) {
+        if self.entries.get_mut(&source).is_some_and(|entry| !mem::replace(&mut entry.has_spare_names, true)) {
+            self.queue(source);
+        }
+    }
+
     /// For a source whose diagnostics [call for it](crate::Hosting::calls_for_context): looks for what it is joined to.
     pub fn seek_contexts(&mut self, source: Source) {
         if self.entries.get_mut(&source).is_some_and(|entry| !mem::replace(&mut entry.lacks_names, true)) {
@@ -235,6 +246,7 @@ impl Project {
             requests: entry.requests.clone(),
             has_directives: text.contains("#import") && text.lines().any(|it| it.trim_start().starts_with("#import")),
             lacks_names: entry.lacks_names,
+            has_spare_names: entry.has_spare_names,
             wants_catalog: entry.wants_catalog,
         }
     }
@@ -255,6 +267,7 @@ impl Project {
             preludes: self.load_each(&[&plan.preludes[..], &self.entries[&source].preludes].concat()),
             contexts: self.load_each(&plan.contexts),
             is_open: plan.is_open,
+            has_users: plan.has_users,
             catalog: Catalog {
                 is_wesl: plan.offer.is_wesl,
                 modules: plan

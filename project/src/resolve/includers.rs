@@ -1,4 +1,4 @@
-//! The files that paste a shader, whose names it may therefore use.
+//! The files that paste a shader, whose names it may therefore use, and those that may use its own.
 
 use std::path::{Path, PathBuf};
 
@@ -14,13 +14,7 @@ const MOST_INCLUDERS: usize = 256;
 impl Resolver {
     /// Those that nothing else includes, the nearest first.
     pub(super) fn outermost_includers(&self, shader: &Importer) -> Vec<Origin> {
-        let folder = shader.folder();
-        // Without a sign of where the project begins, a folder of shared files is taken to be just inside it.
-        let project = match self.project_folder(folder) {
-            own if own == folder && is_for_shared_files(folder) => folder.parent().unwrap_or(folder),
-            project => project,
-        };
-        let files = self.shaders_in(project);
+        let (folder, files) = (shader.folder(), self.shaders_around(shader));
         let (mut reached, mut outermost, mut next) = (vec![shader.path.clone()], Vec::new(), 0);
         while let Some(included) = reached.get(next).cloned() {
             let is_includer = |file: &&PathBuf| **file != shader.path && self.pastes(shader, file, &included);
@@ -39,6 +33,26 @@ impl Resolver {
         }
         outermost.sort_by_key(|file| distance(folder, file));
         outermost.iter().filter_map(|file| self.shader(file)).take(MOST_CONTEXTS).collect()
+    }
+
+    /// Whether another shader may import or paste this one. An import is told by the module's name alone.
+    pub(super) fn has_users(&self, shader: &Importer) -> bool {
+        let [stem, folder] =
+            [shader.path.file_stem(), shader.folder().file_name()].map(|it| it.unwrap_or_default().to_string_lossy());
+        let names: &[&str] = if matches!(&*stem, "mod" | "lib" | "package") { &[&folder, "package"] } else { &[&stem] };
+        self.shaders_around(shader).iter().filter(|file| **file != shader.path).any(|file| {
+            names.iter().any(|&name| self.header(file).modules.contains(name))
+                || self.pastes(shader, file, &shader.path)
+        })
+    }
+
+    fn shaders_around(&self, shader: &Importer) -> Vec<PathBuf> {
+        let folder = shader.folder();
+        // Without a sign of where the project begins, a folder of shared files is taken to be just inside it.
+        self.shaders_in(match self.project_folder(folder) {
+            own if own == folder && is_for_shared_files(folder) => folder.parent().unwrap_or(folder),
+            project => project,
+        })
     }
 
     /// `file` is taken to have the settings of `shader`.

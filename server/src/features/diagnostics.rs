@@ -64,8 +64,7 @@ impl Server {
     /// Empty for a document that is closed.
     async fn diagnostics(&self, uri: &Uri) -> Result<Vec<lsp::Diagnostic>> {
         let of_shaders = self.request_each(Wait::Fully, uri, None, |cx| {
-            let is_final =
-                |found: &Vec<_>| cx.has_sought_contexts || !cx.hosting.calls_for_context(cx.analysis.text(), found);
+            let is_final = |found: &Vec<_>| cx.search_for(found).is_none();
             Some(Some(all(cx)).filter(is_final)?.into_iter().map(|found| (found.rule, convert(cx, found))).collect())
         });
         let mut notes = Vec::new();
