@@ -13,8 +13,9 @@ impl Device {
     pub fn new() -> Result<Self, String> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
         let adapter = block_on(instance.request_adapter(&Default::default())).map_err(|error| error.to_string())?;
-        let (device, queue) =
-            block_on(adapter.request_device(&Default::default())).map_err(|error| error.to_string())?;
+        let required_features = adapter.features() & wgpu::Features::SHADER_F16;
+        let wanted = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+        let (device, queue) = block_on(adapter.request_device(&wanted)).map_err(|error| error.to_string())?;
         Ok(Self { device, queue })
     }
 
