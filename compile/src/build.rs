@@ -68,7 +68,8 @@ impl Build {
             let task = Task::new(analysis, &linked, &[target], Some(0));
             Job { task: Task { output: Some(output.clone()), ..task }, linked }
         };
-        let forms = [linked.clone()].into_iter().chain(digest::digest(analysis, &entry_points).map(edited));
+        let forms = [Edits::new()].into_iter().chain(digest::digest(analysis, &entry_points));
+        let forms = forms.map(|edits| edited([edits, digest::alignments(analysis)].concat()));
         Ok(Self(Plan::Try(forms.map(job).collect())))
     }
 

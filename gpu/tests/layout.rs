@@ -53,6 +53,8 @@ impl Generated {
 struct Generator {
     rng: Rng,
     declarations: String,
+    /// The structures that have an `@align`.
+    aligned: Vec<String>,
 }
 
 impl Generator {
@@ -82,6 +84,10 @@ impl Generator {
         fields.extend(tail.map(|tail| (["tail"; 3], tail)));
         for (name, ty) in fields {
             let attribute = match self.rng.u8(..6) {
+                // naga forgets the `@align`s inside a member's type, and the device goes through naga.
+                _ if self.aligned.iter().any(|it| ty.name.split(['<', '>', ',']).any(|word| word == it)) => {
+                    "@align(64)"
+                }
                 0 => "@align(64)",
                 1 if !ty.name.starts_with(['a', 'S']) => "@size(70)",
                 _ => "",
@@ -94,6 +100,7 @@ impl Generator {
             }));
         }
         let name = format!("S{}", self.declarations.len());
+        self.aligned.extend(members.contains("@align").then(|| name.clone()));
         self.declarations += &format!("struct {name} {{ {members}}}\n");
         Generated { name, leaves, width: None }
     }
@@ -109,7 +116,7 @@ impl Case {
     /// The shader copies each number to the start of the buffer, once it has read them all.
     fn new(seed: u64) -> Self {
         let (mut generator, has_tail) =
-            (Generator { rng: Rng::with_seed(seed), declarations: String::new() }, seed % 2 == 1);
+            (Generator { rng: Rng::with_seed(seed), declarations: String::new(), aligned: Vec::new() }, seed % 2 == 1);
         let tail = has_tail.then(|| generator.ty(1)).map(|it| it.repeated(format!("array<{}>", it.name), COUNT));
         let root = generator.structure(2, tail);
         let (declarations, name, count) = (generator.declarations, &root.name, root.leaves.len());

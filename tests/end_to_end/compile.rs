@@ -114,6 +114,15 @@ fn an_assignment_to_a_swizzle_sets_those_components() {
 }
 
 #[test]
+fn a_nested_structure_keeps_the_alignment_of_its_members() {
+    let shader = "struct Inner { @align(64) a: u32 } struct Outer { b: u32, inner: array<Inner, 2> }
+        @group(0) @binding(0) var<storage, read_write> data: Outer;
+        @compute @workgroup_size(1) fn main() { data.b = data.inner[1].a; }";
+    let compiled = succeeds(&Folder::new(&[("a.wgsl", shader)]), "compile a.wgsl --to spvasm");
+    assert_has(&compiled, &["OpMemberDecorate %Outer 1 Offset 64", "ArrayStride 64"]);
+}
+
+#[test]
 fn a_refusal_in_an_imported_file_shows_at_the_use() {
     let folder = project();
     folder.write("tone.wesl", TONE.replace("var total =", "const m = mix(1.0, 2.0, 0.5); var total = m *"));
