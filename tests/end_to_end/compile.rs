@@ -11,7 +11,7 @@ use crate::folder::{Folder, assert_check};
 const PAINT: &str = "import package::tone::{Light, shade};
 @group(1) @binding(2) var<uniform> light: Light;
 override gain: f32;
-@vertex fn place() -> @builtin(position) vec4f { return vec4f(); }
+struct Out { @builtin(position) at: vec4f, @location(0) tint: f32 } @vertex fn place() -> Out { return Out(); }
 @fragment fn paint(@location(0) tint: f32) -> @location(0) vec4f { return vec4f(shade(light, tint) * gain); }
 ";
 const TONE: &str = "struct Light { half: f32, color: vec3f }
