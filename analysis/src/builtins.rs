@@ -16,7 +16,7 @@ pub use functions::Builtin;
 pub use operators::constructors;
 pub use partial::PartialCall;
 pub use pattern::{Bounds, Overload, Parameter, Pattern};
-pub(crate) use resolve::Call;
+pub(crate) use resolve::{Call, Mismatch};
 pub use wgpu::Special;
 
 use crate::vocabulary::{Extension, Gate, Stage};

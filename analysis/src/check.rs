@@ -16,15 +16,21 @@ mod mixing;
 mod names;
 mod operators;
 mod overrides;
+mod repairs;
+mod results;
 mod statements;
 mod typed;
 mod types;
+mod untyped;
+mod views;
 mod wgpu;
 
-use shaderd_syntax::TextRange;
+use shaderd_syntax::{TextRange, TextSize};
 pub use typed::{
     Checked, CheckedHead, FunctionSignature, Input, Part, Phase, Role, Signature, Typed, Usage, Variable, View,
 };
+
+pub(crate) use views::view_end;
 
 use crate::eval::{self, Constant, Outcome};
 use crate::finding::{Finding, Report};
@@ -51,10 +57,9 @@ pub fn check_body(db: &dyn Db, item: Item) -> Checked {
         return Checked::default();
     };
     let mut checker = Checker::new(db, item, &body.code, Some(function));
-    for (local, parameter) in checker.locals.iter_mut().zip(&function.parameters) {
-        *local = Typed::runtime(parameter.ty);
-    }
-    checker.block(&body.block);
+    checker.body(&body.block);
+    checker.doubt_results(&body.block);
+    checker.try_guesses(&body.block);
     checker.finish()
 }
 
@@ -64,6 +69,7 @@ struct Checker<'db> {
     environment: &'db Environment,
     /// The function whose body this is.
     function: Option<&'db FunctionSignature>,
+    body_start: TextSize,
     /// For each of the code's globals that is an item.
     signatures: Vec<&'db Signature>,
     exprs: Vec<Typed>,
@@ -73,6 +79,11 @@ struct Checker<'db> {
     evaluates: Option<Phase>,
     /// For each global that means nothing, the finding that says so.
     unresolved: rustc_hash::FxHashMap<crate::hir::GlobalId, usize>,
+    guesses: Vec<untyped::Guess>,
+    /// The guess that this run of the checker tries out.
+    assumed: Option<untyped::Guess>,
+    /// The functions whose results this run takes as unknown.
+    doubted: Vec<Item>,
 }
 
 impl<'db> Checker<'db> {
@@ -91,12 +102,16 @@ impl<'db> Checker<'db> {
             code,
             environment: environment(db, item.source(db)),
             function,
+            body_start: TextSize::default(),
             signatures: code.globals.iter().map(|global| signature(global.definition)).collect(),
             exprs: vec![Typed::UNKNOWN; code.exprs.len()],
             locals: vec![Typed::UNKNOWN; code.locals.len()],
-            report: Report::new(item),
+            report: Report { keeps_apart: crate::conditions::variant_of(db, item).is_some(), ..Report::new(item) },
             evaluates: Some(Phase::Override),
             unresolved: Default::default(),
+            guesses: Vec::new(),
+            assumed: None,
+            doubted: Vec::new(),
         }
     }
 

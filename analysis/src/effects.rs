@@ -6,6 +6,7 @@ mod graph;
 mod stages;
 mod uniformity;
 mod verdict;
+mod views;
 
 use smallvec::SmallVec;
 pub(crate) use stages::entry_point_findings;
@@ -29,6 +30,8 @@ pub(crate) struct Summary {
     /// What it does, itself, that some stage cannot.
     restricted: Vec<stages::Restricted>,
     uniformity: verdict::Tags,
+    /// How many bytes it views of each parameter that points to a runtime-sized `buffer`.
+    views: Vec<(usize, i128)>,
 }
 
 #[derive(Debug, Default)]
@@ -49,7 +52,8 @@ pub(crate) fn effects(db: &dyn Db, item: Item) -> Effects {
     let mut report = Report::new(item);
     let (parameters, variables) = aliasing::analyze(&function, &mut report);
     let (uniformity, collectives) = uniformity::analyze(&function, &mut report);
-    let summary = Summary { parameters, variables, restricted: stages::restricted(&function), uniformity };
+    let (restricted, views) = (stages::restricted(&function), views::analyze(&function, &mut report));
+    let summary = Summary { parameters, variables, restricted, uniformity, views };
     Effects { summary, collectives, findings: report.finish(&body.code.damage) }
 }
 

@@ -66,7 +66,7 @@ impl Workspace {
             }
             _ => None,
         });
-        // An `enable` would only be noise, and the value need not fit the concrete type that `_ =` gives it.
+        // An `enable` would only be noise.
         value.ok_or_else(|| {
             let mut errors = analysis.diagnostics();
             errors.retain(|error| error.severity == Severity::Error && error.rule != Rule::Extension);

@@ -39,6 +39,10 @@ impl Finding {
         self
     }
 
+    pub fn advise(&mut self, advice: Option<impl AsRef<str>>) -> &mut Self {
+        advice.into_iter().fold(self, |finding, advice| finding.note(advice))
+    }
+
     pub fn related(&mut self, span: Span, message: impl Into<String>) -> &mut Self {
         self.related.push((span, message.into()));
         self
@@ -69,6 +73,16 @@ impl Finding {
         self
     }
 
+    /// Takes in a later finding with the same cause, and the edits that it needs in its own range.
+    fn absorb(&mut self, other: Self) {
+        let headline = other.message.lines().next().filter(|&line| !self.message.starts_with(line));
+        self.related(other.span, headline.unwrap_or("also here"));
+        if let (Some(fix), Some(more)) = (&mut self.fix, other.fix) {
+            fix.edits.extend(more.edits.into_iter().filter(|edit| other.span.range.contains_range(edit.range)));
+            fix.edits.sort_by_key(|edit| edit.range.start());
+        }
+    }
+
     pub fn naga_accepts(&mut self) -> &mut Self {
         self.naga_accepts_if(true)
     }
@@ -89,11 +103,13 @@ impl Finding {
 pub(crate) struct Report {
     pub item: Item,
     pub findings: Vec<Finding>,
+    /// In conditional code, other flags may excuse one finding and not its like, so they are not merged.
+    pub keeps_apart: bool,
 }
 
 impl Report {
     pub fn new(item: Item) -> Self {
-        Self { item, findings: Vec::new() }
+        Self { item, findings: Vec::new(), keeps_apart: false }
     }
 
     #[cold]
@@ -108,6 +124,30 @@ impl Report {
     /// The finding that has just been added.
     pub fn last(&mut self) -> &mut Finding {
         self.findings.last_mut().expect("a finding has been added")
+    }
+
+    /// Makes the last finding part of a recent one that says the same, since the two have one cause.
+    pub fn merge_last(&mut self) {
+        const SEARCHED: usize = 64;
+        let Some(last) = self.findings.pop_if(|_| !self.keeps_apart) else { return };
+        let is_same = |other: &&mut Finding| {
+            other.message.lines().next() == last.message.lines().next()
+                && last.related.first().is_none_or(|cause| other.related.first() == Some(cause))
+        };
+        match self.findings.iter_mut().rev().take(SEARCHED).find(is_same) {
+            Some(first) => first.absorb(last),
+            None => self.findings.push(last),
+        }
+    }
+
+    /// Makes one finding of those after the first `kept`, with a fix only if each has one.
+    pub fn merge_after(&mut self, kept: usize) {
+        let others = self.findings.split_off((kept + 1).min(self.findings.len()));
+        for other in others {
+            let first = self.last();
+            first.fix.take_if(|_| other.fix.is_none());
+            first.absorb(other);
+        }
     }
 
     /// The findings, without those that may only follow from a syntax error.

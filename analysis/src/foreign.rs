@@ -56,8 +56,26 @@ pub fn advice(name: &str) -> Option<&'static str> {
         "gl_InstanceID" | "gl_InstanceIndex" => "add a parameter with `@builtin(instance_index)`",
         "gl_GlobalInvocationID" => "add a parameter with `@builtin(global_invocation_id)`",
         "gl_LocalInvocationID" => "add a parameter with `@builtin(local_invocation_id)`",
+        "not" => "negate a boolean with `!`",
+        "len" => "a runtime-sized array's length is `arrayLength(&array)`",
+        "rand" | "random" | "noise" => "WGSL has no random numbers; hash a seed that the host provides",
+        "printf" | "print" => "a shader cannot print; write the value to a storage buffer, or show it as a colour",
+        "iTime" | "iResolution" | "iMouse" => "Shadertoy provides this; here, pass it in a `var<uniform>`",
         "void" => "a function that returns nothing has no `->`",
         "PI" | "M_PI" => "WGSL has no predeclared constants; declare `const PI = radians(180.0);`",
+        _ => return None,
+    })
+}
+
+/// What became of an attribute of early drafts of WGSL, or what stands for one from elsewhere.
+pub fn word_advice(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "stage" => "write `@vertex`, `@fragment` or `@compute`",
+        "block" | "stride" => "WGSL no longer has this attribute; remove it",
+        "numthreads" | "local_size" => "write `@workgroup_size`",
+        "set" => "write `@group`",
+        "frag_coord" => "a fragment shader reads its place in pixels from `position`",
+        "second_blend_source" => "mark the two outputs `@blend_src(0)` and `@blend_src(1)`",
         _ => return None,
     })
 }

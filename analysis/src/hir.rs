@@ -188,6 +188,8 @@ pub struct Local {
     pub range: TextRange,
     /// Where the name can be used, unless another shadows it.
     pub scope: TextRange,
+    /// Whether its type is written down.
+    pub has_type: bool,
     pub initializer: Option<ExprId>,
 }
 
@@ -383,6 +385,11 @@ bitflags::bitflags! {
 }
 
 impl Block {
+    /// The first statement, at any depth, that `is_it` holds for.
+    pub fn find(&self, is_it: &impl Fn(&Stmt) -> bool) -> Option<&Stmt> {
+        self.statements.iter().find_map(|statement| statement.find(is_it))
+    }
+
     /// The range of the statement around `range`, unless that has a block of its own.
     pub(crate) fn simple_statement_at(&self, range: TextRange) -> Option<TextRange> {
         self.statements.iter().find_map(|statement| statement.simple_statement_at(range))
@@ -390,6 +397,17 @@ impl Block {
 }
 
 impl Stmt {
+    fn find(&self, is_it: &impl Fn(&Stmt) -> bool) -> Option<&Stmt> {
+        match &self.kind {
+            _ if is_it(self) => Some(self),
+            StmtKind::Block(block) => block.find(is_it),
+            StmtKind::If { then, otherwise, .. } => then.find(is_it).or_else(|| otherwise.as_ref()?.find(is_it)),
+            StmtKind::Switch { cases, .. } => cases.iter().find_map(|case| case.body.find(is_it)),
+            StmtKind::Loop(repeat) => repeat.body.find(is_it).or_else(|| repeat.continuing.as_ref()?.find(is_it)),
+            _ => None,
+        }
+    }
+
     fn simple_statement_at(&self, range: TextRange) -> Option<TextRange> {
         let inside = |statement: &Stmt| statement.simple_statement_at(range);
         match &self.kind {

@@ -16,9 +16,10 @@ use crate::conditions::{body_part, head_part};
 use crate::finding::Report;
 use crate::hir::{Body, Code, Declaration, ExprId, GlobalId, Head, LocalId};
 use crate::inputs::{Db, ItemKind, Part};
-use crate::names::Resolver;
+use crate::names::{Resolver, environment};
+use crate::vocabulary::{FilterRule, FilterSeverity};
 use crate::words::{listed, standard};
-use crate::{Item, Rule, Word};
+use crate::{Definition, Item, Rule, Word, foreign};
 
 #[salsa::tracked]
 pub fn head(db: &dyn Db, item: Item) -> Head {
@@ -46,9 +47,32 @@ fn body(db: &dyn Db, item: Item) -> Option<Body> {
     let block = lowerer.function_body(function, ast::Block::cast(part.node())?);
     // After a syntax error or a misplaced `continuing`, the blocks may not be nested as the author meant.
     if part.damage.is_empty() && lowerer.report.findings.iter().all(|finding| finding.rule != Rule::ControlFlow) {
-        flow::check(&mut lowerer.report, &lowerer.code, function, &block);
+        // An unknown name after `->` may well be `void`.
+        let result = function.result.as_ref().filter(|it| head.code.definition(it.ty) != Some(Definition::Unresolved));
+        flow::check(&mut lowerer.report, &lowerer.code, result, &block);
+        lowerer.report.findings.retain_mut(|finding| {
+            let rule = FilterRule::UnreachableCode;
+            let filtered = (finding.rule == Rule::UnreachableCode)
+                .then(|| filter_at(db, item, &lowerer.code, finding.span.range, rule));
+            filtered
+                .flatten()
+                .is_none_or(|filter| filter.severity().map(|severity| finding.severity = severity).is_some())
+        });
     }
     Some(Body { code: lowerer.finish(), block })
+}
+
+/// What the nearest diagnostic filter around a range of a function's body says of `rule`.
+pub(crate) fn filter_at(
+    db: &dyn Db,
+    item: Item,
+    body: &Code,
+    range: TextRange,
+    rule: FilterRule,
+) -> Option<FilterSeverity> {
+    let around = body.filters.iter().rev().filter(|filter| filter.range.contains_range(range));
+    let mut filters = around.chain(&head(db, item).code.filters).chain(&environment(db, item.source(db)).filters);
+    filters.find(|filter| filter.rule == rule).map(|filter| filter.severity)
 }
 
 struct Lowerer<'db> {
@@ -68,6 +92,8 @@ struct Lowerer<'db> {
     scope: (LocalId, shaderd_syntax::TextSize),
     /// The items of the lists that are still being lowered.
     pending: Vec<ExprId>,
+    /// How many expressions enclose the one being lowered.
+    depth: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -91,6 +117,7 @@ impl<'db> Lowerer<'db> {
             hidden: Vec::new(),
             scope: (LocalId(0), 0.into()),
             pending: Vec::new(),
+            depth: 0,
         }
     }
 
@@ -118,7 +145,9 @@ impl<'db> Lowerer<'db> {
         if found.is_none() && !is_hole(text) {
             let suggestion = closest(text, W::ALL.iter().map(|word| word.word()));
             let finding = self.report.add(rule, range, format!("unknown {} `{text}`", W::NOUN)).suggest(suggestion);
-            if suggestion.is_none() {
+            if let Some(advice) = foreign::word_advice(text) {
+                finding.note(advice);
+            } else if suggestion.is_none() {
                 finding.note(format!("expected {}", listed(standard(W::ALL).map(W::word), "or")));
             }
         }

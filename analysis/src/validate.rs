@@ -148,7 +148,12 @@ fn duplicates(db: &dyn Db, source: Source) -> Vec<Finding> {
                     name_span(db, any_item(db, decl)),
                     format!("`{name}` is already declared"),
                 );
-                findings.push_mut(finding).related(name_span(db, any_item(db, first)), "first declared here");
+                let advice = (decl.label(db).kind == ItemKind::Function)
+                    .then_some("WGSL has no overloading of your own functions");
+                findings
+                    .push_mut(finding)
+                    .related(name_span(db, any_item(db, first)), "first declared here")
+                    .advise(advice);
             }
             earlier.push((decl, decl.guard(db).clone()));
         }

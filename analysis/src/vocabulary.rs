@@ -8,6 +8,7 @@ pub use attributes::{AttributeKind, EarlyDepthTest, Place};
 pub use extensions::{Extension, Gate, LanguageExtension};
 pub use interface::{BuiltinValue, DepthMode, Interpolation, Sampling, Stage};
 
+use crate::Severity;
 use crate::words::words;
 
 words! {
@@ -23,11 +24,25 @@ words! {
     }
 }
 
+impl FilterSeverity {
+    /// `None` for `off`.
+    pub fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Error => Some(Severity::Error),
+            Self::Warning => Some(Severity::Warning),
+            Self::Info => Some(Severity::Information),
+            Self::Off => None,
+        }
+    }
+}
+
 words! {
     FilterRule, "diagnostic rule" {
         /// Derivatives, and sampling that needs them, outside uniform control flow.
         DerivativeUniformity = "derivative_uniformity",
         /// Subgroup and quad functions outside uniform control flow.
         SubgroupUniformity = "subgroup_uniformity",
+        /// Code that control never reaches. Chrome warns of it.
+        UnreachableCode = "chromium.unreachable_code",
     }
 }

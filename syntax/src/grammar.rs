@@ -60,17 +60,40 @@ fn braces(p: &mut Parser, mut item: impl FnMut(&mut Parser)) {
 }
 
 /// Ends a statement or declaration, skipping whatever is left of it.
-fn semicolon(p: &mut Parser) {
+fn semicolon(p: &mut Parser, has_value: bool) {
     if !p.eat(Semicolon) {
         if !p.is_recovering() && (p.at_line_start() || p.at(RBrace)) && !matches!(p.peek(), Unknown | RParen) {
             let fix = Fix::new("Add `;`", [Edit::insert(p.end(), ";")]);
             p.error(TextRange::empty(p.end()), "expected `;`", Some(fix));
         } else {
+            if has_value && p.at(LBrace) {
+                p.error_here("expected `;`, found `{`: a structure is built by a call, as in `Light(color, range)`");
+            }
             p.expected("`;`");
+            if has_value {
+                skip_value(p);
+            }
             skip_statement(p);
         }
     }
     p.settle();
+}
+
+/// Skips the rest of a value, with any braces that other languages have in theirs.
+fn skip_value(p: &mut Parser) {
+    let mut open = 0;
+    p.skip_until(|p| match p.peek() {
+        LBrace if open > 0 || !p.at_line_start() => {
+            open += 1;
+            false
+        }
+        RBrace if open > 0 => {
+            open -= 1;
+            false
+        }
+        Semicolon | LBrace | RBrace | At => open == 0 || at_boundary(p),
+        kind => is_statement_keyword(kind) && ((open == 0 && p.at_line_start()) || at_boundary(p)),
+    });
 }
 
 fn skip_statement(p: &mut Parser) {
@@ -132,8 +155,10 @@ fn type_specifier(p: &mut Parser) {
         p.expected("a type");
         return p.empty(Missing);
     }
+    let mark = p.mark();
     expressions::path(p, true);
     if p.at(LBracket) {
         p.error_here("an array type is written `array<T, N>`");
+        p.finish(mark, Missing);
     }
 }

@@ -131,6 +131,10 @@ impl<'a> Parser<'a> {
         self.lexeme(0).range
     }
 
+    pub fn nth_range(&mut self, ahead: usize) -> TextRange {
+        self.lexeme(ahead).range
+    }
+
     pub fn nth_text(&mut self, ahead: usize) -> &'a str {
         &self.text[self.lexeme(ahead).range]
     }
@@ -266,10 +270,28 @@ impl<'a> Parser<'a> {
         if self.is_recovering() {
             return None;
         }
+        if let Some(last) = self.errors.last().filter(|last| self.is_aftermath(last, range)) {
+            (self.settled_at, self.recovering) = (last.damage.start(), Some(self.errors.len() - 1));
+            return None;
+        }
         self.recovering = Some(self.errors.len());
         let (kind, message) = (SyntaxErrorKind::Grammar, message.into());
         self.errors.push(SyntaxError { kind, range, message, fix, damage: range });
         self.recovering
+    }
+
+    /// Whether an error comes straight after the code that `last` has damaged, on the same line.
+    fn is_aftermath(&self, last: &SyntaxError, range: TextRange) -> bool {
+        let end = last.damage.end();
+        last.kind == SyntaxErrorKind::Grammar
+            && end == self.settled_at
+            && end <= range.start()
+            && !self.text[TextRange::new(end, range.start())].contains(['\n', '\r'])
+    }
+
+    /// Makes the error that is being recovered from cast doubt on all code from `start` on.
+    pub fn doubt_from(&mut self, start: TextSize) {
+        self.settled_at = start;
     }
 
     /// Records that some code cannot be known, without recovering from it.

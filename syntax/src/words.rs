@@ -66,7 +66,7 @@ pub fn foreign_type(word: &str) -> Option<String> {
     };
     match size.as_bytes() {
         [] if !stem.ends_with("vec") && stem != "mat" => Some(scalar.into()),
-        [b'2'..=b'4'] if stem == "mat" => Some(format!("mat{size}x{size}f")),
+        [b'2'..=b'4'] | [b'2'..=b'4', b'f'] if stem == "mat" => Some(format!("mat{0}x{0}f", &size[..1])),
         [b'2'..=b'4'] => Some(format!("vec{size}{suffix}")),
         [b'2'..=b'4', b'x', b'2'..=b'4'] if scalar.starts_with('f') => Some(format!("mat{size}{suffix}")),
         _ => None,

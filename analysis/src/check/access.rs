@@ -41,12 +41,9 @@ impl Checker<'_> {
         }
         let Some((element, count)) = ty.elements() else {
             if !ty.is_unknown() {
-                let found = self.described(base);
-                self.error(
-                    Rule::InvalidIndex,
-                    base,
-                    format!("only arrays, vectors and matrices can be indexed, but this is {found}"),
-                );
+                let message =
+                    format!("only arrays, vectors and matrices can be indexed, but this is {}", self.described(base));
+                self.error(Rule::InvalidIndex, base, message);
             }
             return Typed::UNKNOWN;
         };
@@ -94,16 +91,26 @@ impl Checker<'_> {
             }
             _ => {
                 let message = format!("{} has no member `{name}`", self.described(base));
-                let finding = self.report.add(Rule::UnknownMember, range, message);
-                match ty {
-                    Type::Array(_) if name == "length" => {
-                        finding.note("a runtime-sized array's length is `arrayLength(&array)`")
+                let advice = match ty {
+                    Type::Array(array)
+                        if array.count == Count::Runtime && matches!(name, "length" | "len" | "size") =>
+                    {
+                        Some("a runtime-sized array's length is `arrayLength(&array)`")
                     }
-                    Type::Matrix { .. } => finding.note("select a column with `[…]`"),
+                    Type::Array(_) => Some("select an element with `[…]` first"),
+                    Type::Matrix { .. } => Some("select a column with `[…]`"),
                     Type::Scalar(_) if name.len() > 1 => {
-                        finding.note("make a vector of a scalar with a constructor, such as `vec3(x)`")
+                        Some("make a vector of a scalar with a constructor, such as `vec3(x)`")
                     }
-                    _ => finding,
+                    _ => None,
+                };
+                // One wrong type is behind every member that is asked of this name.
+                let declared = self.declaration_of(base);
+                match self.report.findings.last_mut().filter(|it| it.rule == Rule::UnknownMember) {
+                    Some(last) if declared.is_some() && last.related.first().map(|it| it.0) == declared => {
+                        last.see(range, "also here")
+                    }
+                    _ => self.report.add(Rule::UnknownMember, range, message).advise(advice).declared(declared),
                 };
             }
         }
@@ -123,6 +130,7 @@ impl Checker<'_> {
         if suggestion.is_none() && structure.members.len() <= LISTED {
             finding.note(format!("it has {}", listed(names, "and")));
         }
+        self.report.merge_last();
     }
 
     /// The components that a swizzle's letters choose.

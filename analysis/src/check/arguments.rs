@@ -5,10 +5,9 @@ use std::fmt::Display;
 use shaderd_syntax::TextRange;
 use smallvec::SmallVec;
 
-use super::{Checker, Operand, Phase};
+use super::{Checker, Operand, Phase, views};
 use crate::builtins::{Bounds, Builtin, Overload};
-use crate::eval::Outcome;
-use crate::types::{Contents, Count};
+
 use crate::{Rule, Type, Value, eval};
 
 impl Checker<'_> {
@@ -61,7 +60,7 @@ fn precondition(builtin: Builtin, explicit: Option<Type>, operands: &[Operand]) 
             operands.iter().map(|it| it.value.as_ref().filter(|_| it.phase <= phase)).collect();
         let outcome = match (first, explicit) {
             (Type::Pointer(to), Some(viewed)) if matches!(to.pointee, Type::Buffer(_)) => {
-                buffer_view(builtin, to.pointee, viewed, &known, phase)
+                views::check(builtin, to.pointee, viewed, &known, phase)
             }
             _ => eval::call_precondition(builtin, first, &known),
         };
@@ -69,46 +68,4 @@ fn precondition(builtin: Builtin, explicit: Option<Type>, operands: &[Operand]) 
     };
     let has_overrides = explicit.is_some() || operands.iter().any(|operand| operand.phase == Phase::Override);
     problem_at(Phase::Const).or_else(|| has_overrides.then(|| problem_at(Phase::Override))?)
-}
-
-/// Checks that a view of `buffer` as `viewed` fits, as far as its offset and size are `known` by `phase`.
-fn buffer_view(builtin: Builtin, buffer: Type, viewed: Type, known: &[Option<&Value>], phase: Phase) -> Outcome<()> {
-    let mut tail = (0, viewed);
-    if let Type::Struct(structure) = viewed {
-        tail = structure.members.last().map_or(tail, |last| (last.offset, last.ty));
-    }
-    let (array_offset, stride) = (i128::from(tail.0), i128::from(tail.1.layout().size));
-    let is_sized = !viewed.holds(Contents::RUNTIME_SIZE);
-    let least = if is_sized { viewed.layout().size.into() } else { array_offset + stride };
-    let [offset, size] = [1, 2].map(|index| known.get(index).copied().flatten().map(Value::as_int));
-    let end = offset.unwrap_or(0) + size.unwrap_or(least);
-    let (align, capacity) = match buffer {
-        Type::Buffer(count) if phase == Phase::Override || matches!(count, Count::Fixed(_)) => {
-            (viewed.layout().align, count.value())
-        }
-        _ => (viewed.layout().align, None),
-    };
-    Err(match (offset, size, capacity) {
-        _ if viewed.holds(Contents::NOT_PLAIN | Contents::ATOMIC | Contents::BOOL | Contents::OVERRIDE_SIZE) => {
-            format!("a buffer can only be viewed as a host-shareable type without atomics, which `{viewed}` is not")
-        }
-        _ if viewed.holds(Contents::UNKNOWN) => return Ok(()),
-        _ if builtin == Builtin::BufferArrayView && is_sized => {
-            format!("`{builtin}` needs a runtime-sized type; for `{viewed}`, use `bufferView`")
-        }
-        (Some(..0), ..) | (_, Some(..0), _) => "the offset and size of a view cannot be negative".into(),
-        (Some(offset), ..) if offset % i128::from(align) != 0 => {
-            format!("the offset of `{viewed}` must be a multiple of {align}, but this is {offset}")
-        }
-        (_, Some(size), _) if size < least => {
-            format!("`{viewed}` needs at least {least} bytes, but the size is {size}")
-        }
-        (_, Some(size), _) if (size - array_offset) % stride != 0 => {
-            format!("{size} bytes do not hold a whole number of elements of {stride} bytes")
-        }
-        (.., Some(capacity)) if end > capacity.into() => {
-            format!("the view ends at byte {end}, but the buffer has only {capacity}")
-        }
-        _ => return Ok(()),
-    })
 }

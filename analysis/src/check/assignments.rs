@@ -4,18 +4,30 @@ use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
 
 use super::{Checker, Part, Role, Usage, View};
 use crate::hir::{BinaryOp, BindingKind, ExprId, ExprKind, UnaryOp};
-use crate::types::{Access, AddressSpace, Contents};
-use crate::{Rule, Type};
+use crate::types::{Access, AddressSpace, Contents, Scalar};
+use crate::{Definition, Rule, Type};
 
 impl Checker<'_> {
     pub(super) fn assignment(&mut self, target: ExprId, operator: Option<BinaryOp>, value: ExprId) {
+        let reported = self.report.findings.len();
         let stored = self.target(target, if operator.is_some() { Usage::all() } else { Usage::WRITE });
+        if operator.is_none()
+            && self.code.definition(target) == Some(Definition::Unresolved)
+            && self.report.findings.len() > reported
+        {
+            self.report.last().note("to declare it here, write `let` or `var` before it");
+        }
         match (stored, operator) {
             (Type::Atomic(size, scalar), _) => {
                 self.expect(value, Type::sized(size, scalar), || "the value assigned".into());
                 self.atomic_assignment(target, operator, value);
             }
-            (_, None) => _ = self.expect(value, stored, || "the value assigned".into()),
+            (_, None) => {
+                if !self.place(value).converts_to(stored) {
+                    self.guess(target, self[value].ty.scalar());
+                }
+                self.coerce(value, stored, || "the value assigned".into());
+            }
             (_, Some(operator)) => {
                 let given = self.value(value);
                 let result = self.apply(target, operator, [target, value], [stored, given]).ty;
@@ -67,6 +79,7 @@ impl Checker<'_> {
             Type::Scalar(scalar) if scalar.is_integer() => return,
             _ => format!("`{ty}`"),
         };
+        self.guess(target, Some(Scalar::I32));
         let message = format!("`{operator}{operator}` is only for integers; for {what}, write `{operator}= 1`");
         self.error(Rule::TypeMismatch, target, message);
     }
@@ -86,6 +99,7 @@ impl Checker<'_> {
         let Some((rule, problem)) = unwritable(ty, view) else { return ty };
         let declared = self.declaration_of(self.root(target));
         self.error(rule, target, problem).declared(declared);
+        self.report.merge_last();
         Type::Unknown
     }
 
@@ -103,7 +117,6 @@ impl Checker<'_> {
 
     /// Reports a checked value where `action` needs a variable.
     pub(super) fn not_a_variable(&mut self, id: ExprId, rule: Rule, action: &str) {
-        const SEARCHED: usize = 64;
         let root = self.root(id);
         let (Some((name, _)), Some(kind), Some(declared)) =
             (self.code.word(root), self.kind_of(root), self.declaration_of(root))
@@ -111,13 +124,6 @@ impl Checker<'_> {
             self.error(rule, id, format!("cannot {action} this, since it is a value and not a variable"));
             return;
         };
-        // Every further use has the same cause.
-        let mut recent = self.report.findings.iter_mut().rev().take(SEARCHED);
-        if let Some(first) = recent.find(|it| it.rule == rule && it.related.first().is_some_and(|it| it.0 == declared))
-        {
-            first.see(self.code[id].range, "and here");
-            return;
-        }
         let (advice, fix) = match (self.code[root].kind, self[id].ty) {
             (_, Type::Pointer(_)) if rule == Rule::Immutable => {
                 let fix = Fix::new("Follow the pointer with `*`", [Edit::insert(self.range(id).start(), "*")]);
@@ -135,8 +141,14 @@ impl Checker<'_> {
             }
             _ => ("only a `var` is a place in memory".into(), None),
         };
+        // A `let` that should have been a `var` is one mistake, whatever is done to it.
+        if let Some(first) = self.report.findings.last_mut().filter(|first| fix.is_some() && first.fix == fix) {
+            first.see(self.code[id].range, "also here");
+            return;
+        }
         let finding = self.error(rule, id, format!("cannot {action} `{name}`, since it is {kind}"));
         finding.note(advice).fix(fix).declared(Some(declared));
+        self.report.merge_last();
     }
 }
 
@@ -153,7 +165,7 @@ fn unwritable(ty: Type, view: View) -> Option<(Rule, String)> {
             "this storage buffer is read-only; to write to it, declare it `<storage, read_write>`".into()
         }
         (Access::Read, AddressSpace::Handle, _) => "a texture or sampler cannot be assigned to".into(),
-        (Access::Read, space, _) => format!("`{space}` memory is read-only"),
+        (Access::Read, space, _) => format!("`{space}` memory is read-only; copy the value into a `var` to change it"),
         (.., Part::Swizzle(packed)) if repeats_a_component(ty, packed) => {
             "a swizzle that is assigned to cannot repeat a component".into()
         }

@@ -1,6 +1,6 @@
 //! `const`, `let` and `var`.
 
-use shaderd_syntax::{Edit, Fix};
+use shaderd_syntax::{Edit, Fix, TextRange};
 
 use super::{Checker, Operand, Phase, Role, Typed, Variable};
 use crate::hir::{Binding, BindingKind};
@@ -26,18 +26,15 @@ impl Checker<'_> {
             (None, Some(operand)) if binding.is_malformed => (Type::Unknown, Some(Operand { value: None, ..operand })),
             (None, Some(operand)) => (operand.ty, Some(operand)),
             (None, None) => {
-                self.report.add(
-                    Rule::InvalidDeclaration,
-                    binding.name_range,
-                    format!("a `{}` needs a type or a value", binding.kind),
-                );
+                let message = format!("a `{}` needs a type or a value", binding.kind);
+                self.report.add(Rule::InvalidDeclaration, binding.name_range, message);
                 (Type::Unknown, None)
             }
         }
     }
 
     /// Where an error about a binding's type belongs.
-    pub(super) fn type_range(&self, binding: &Binding) -> shaderd_syntax::TextRange {
+    pub(super) fn type_range(&self, binding: &Binding) -> TextRange {
         binding.ty.or(binding.initializer).map_or(binding.name_range, |id| self.range(id))
     }
 
@@ -51,6 +48,7 @@ impl Checker<'_> {
             self.report.last().fix(fix);
             return Typed { ty, ..Typed::UNKNOWN };
         }
+        self.check_length(ty, self.type_range(binding));
         if !ty.is_constructible() {
             self.report.add(Rule::InvalidDeclaration, self.type_range(binding), format!("a `const` cannot be `{ty}`"));
         }
@@ -62,6 +60,7 @@ impl Checker<'_> {
         if !ty.is_passable() && binding.initializer.is_none_or(|id| self[id].ty.is_unknown()) {
             self.report.add(Rule::InvalidDeclaration, self.type_range(binding), format!("a `let` cannot be `{ty}`"));
         }
+        self.check_length(ty, self.type_range(binding));
         Typed::runtime(ty)
     }
 
@@ -78,12 +77,7 @@ impl Checker<'_> {
             self.error(Rule::InvalidDeclaration, extra, "a `var` takes at most an address space and an access mode");
         }
         let (Some(space), Some(access)) = (space, access) else {
-            return Variable {
-                ty: Type::Unknown,
-                space: AddressSpace::Private,
-                access: AddressSpace::Private.default_access(),
-                slot: None,
-            };
+            return Variable { ty: Type::Unknown, space: AddressSpace::Private, access: Access::ReadWrite, slot: None };
         };
         let mut variable = Variable { ty, space, access, slot: slot[0].zip(slot[1]) };
         if self.function.is_some() != (space == AddressSpace::Function) {
@@ -94,16 +88,17 @@ impl Checker<'_> {
             self.error(Rule::AddressSpace, template[0], message);
             variable.ty = Type::Unknown;
         } else if !self.check_storable(ty, space, access, false, self.type_range(binding)) {
+            if ty.holds(Contents::HANDLE) && !template.is_empty() && binding.keyword_range != binding.name_range {
+                let list = TextRange::new(binding.keyword_range.end(), binding.name_range.start());
+                self.report.last().fix(Fix::new("Remove the address space", [Edit::replace(list, " ")]));
+            }
             variable.ty = Type::Unknown;
         } else if let Some(initializer) = initializer.filter(|_| space != AddressSpace::Function) {
             if space == AddressSpace::Private {
                 self.require_phase(initializer.id, Phase::Override, "the initial value of a `var<private>`");
-            } else {
-                self.error(
-                    Rule::InvalidDeclaration,
-                    initializer.id,
-                    "only `private` and `function` variables can have an initial value",
-                );
+            } else if !ty.is_unknown() {
+                let message = "only `private` and `function` variables can have an initial value";
+                self.error(Rule::InvalidDeclaration, initializer.id, message);
             }
         }
         if ty.holds(Contents::ATOMIC) {
@@ -128,10 +123,8 @@ impl Checker<'_> {
                 false if ty.is_constructible() => "uniform",
                 false => "storage, read_write",
             };
-            let fix = Fix::new(
-                format!("Use `var<{likely}>`"),
-                [Edit::insert(binding.keyword_range.end(), format!("<{likely}>"))],
-            );
+            let edit = Edit::insert(binding.keyword_range.end(), format!("<{likely}>"));
+            let fix = Fix::new(format!("Use `var<{likely}>`"), [edit]);
             let message = format!("a `var` at module scope needs an address space, as in `var<{likely}>`");
             self.report.add(Rule::AddressSpace, binding.keyword_range.cover(binding.name_range), message).fix(fix);
         }

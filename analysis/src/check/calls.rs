@@ -1,6 +1,6 @@
 //! Calls of functions.
 
-use super::{Checker, FunctionSignature, Operands, Phase, Role, Signature, Typed, Usage};
+use super::{Checker, FunctionSignature, Input, Operands, Phase, Role, Signature, Typed, Usage};
 use crate::builtins::{Builtin, Call, Overload};
 use crate::hir::{ExprId, ExprKind};
 use crate::names::Definition;
@@ -26,10 +26,9 @@ impl Checker<'_> {
             (Role::Name, ExprKind::Global(global, _), _) => match self.signatures[global.index()] {
                 Signature::Function(function) => return self.call_function(id, callee, function, arguments),
                 _ => {
-                    let message = format!(
-                        "`{}` runs only with the shader, so it cannot be called outside a function",
-                        self.code[global].name
-                    );
+                    let name = &self.code[global].name;
+                    let message =
+                        format!("`{name}` runs only with the shader, so it cannot be called outside a function");
                     self.error(Rule::NotConstant, id, message);
                 }
             },
@@ -54,13 +53,16 @@ impl Checker<'_> {
             self.error(Rule::EntryPoint, callee, format!("`{name}` is a {stage} entry point, so it cannot be called"));
         }
         if arguments.len() == function.parameters.len() {
-            for (index, (&argument, parameter)) in arguments.iter().zip(&function.parameters).enumerate() {
-                if !shrinks(self.place(argument), parameter.ty) {
-                    self.coerce(argument, parameter.ty, || {
-                        format!("argument {} of `{name}` (`{}`)", index + 1, parameter.name)
-                    });
+            arguments.iter().for_each(|&argument| _ = self.place(argument));
+            let reported = self.report.findings.len();
+            for (index, (&argument, Input { name: parameter, ty, .. })) in
+                arguments.iter().zip(&function.parameters).enumerate()
+            {
+                if !shrinks(self[argument].ty, *ty) {
+                    self.coerce(argument, *ty, || format!("argument {} of `{name}` (`{parameter}`)", index + 1));
                 }
             }
+            self.report.merge_after(reported);
         } else {
             self.unknown(arguments);
             let parameters: Vec<_> =
@@ -70,7 +72,10 @@ impl Checker<'_> {
             let finding = self.error(Rule::ArgumentCount, id, message);
             finding.note(format!("it is declared as:\n  {name}({})", parameters.join(", "))).declared(declared);
         }
-        function.result.map_or(Typed::NOTHING, Typed::runtime)
+        match self.code.definition(callee) {
+            Some(Definition::Item(item)) if self.doubted.contains(&item) => Typed::runtime(Type::Unknown),
+            _ => function.result.map_or(Typed::NOTHING, Typed::runtime),
+        }
     }
 
     fn call_builtin(&mut self, id: ExprId, builtin: Builtin, template: &[ExprId], arguments: &[ExprId]) -> Typed {

@@ -13,10 +13,12 @@ use crate::{Rule, Type, Value};
 impl Checker<'_> {
     pub(super) fn construct(&mut self, id: ExprId, ty: Type, arguments: &[ExprId]) -> Typed {
         if !ty.is_constructible() {
-            self.error(Rule::InvalidType, id, format!("values of `{ty}` cannot be constructed"));
+            let advice = matches!(ty, Type::Array(array) if array.count == Count::Runtime)
+                .then(|| format!("give its length, as in `array<{}, {}>`", ty.part(0), arguments.len().max(1)));
+            self.error(Rule::InvalidType, id, format!("values of `{ty}` cannot be constructed")).advise(advice);
             return self.unknown(arguments);
         }
-        self.check_length(ty, self.range(id));
+
         if arguments.is_empty() {
             return Typed { value: Value::zero(ty), phase: Phase::Const, ..Typed::runtime(ty) };
         }
@@ -32,13 +34,16 @@ impl Checker<'_> {
             }
             return Typed { ty, ..self.unknown(arguments) };
         }
+        arguments.iter().for_each(|&argument| _ = self.place(argument));
+        let reported = self.report.findings.len();
         let operands = arguments.iter().enumerate().map(|(index, &argument)| {
-            self.expect(argument, ty.part(index), || match ty {
+            self.coerce(argument, ty.part(index), || match ty {
                 Type::Struct(structure) => format!("the member `{}` of `{ty}`", structure.members[index].name),
                 _ => format!("an element of `{ty}`"),
             })
         });
         let operands = operands.collect();
+        self.report.merge_after(reported);
         self.composite(id, ty, operands)
     }
 
@@ -72,6 +77,7 @@ impl Checker<'_> {
         arguments: &[ExprId],
     ) -> Typed {
         arguments.iter().for_each(|&argument| _ = self.place(argument));
+        let reported = self.report.findings.len();
         let adds_up = match generator {
             Some(Generator::Vector(size)) => self.check_components(id, name, size.into(), arguments),
             _ => true,
@@ -83,6 +89,8 @@ impl Checker<'_> {
             Some((overload, Some(ty), operands)) => {
                 Typed { overload: Some(overload), ..self.composite(id, ty, operands) }
             }
+            // The type that was named may be the mistake.
+            _ if self.report.findings.len() > reported => Typed::UNKNOWN,
             _ => Typed { ty: explicit.unwrap_or_default(), ..Typed::UNKNOWN },
         }
     }
@@ -108,11 +116,6 @@ impl Checker<'_> {
     }
 
     fn composite(&mut self, id: ExprId, ty: Type, mut operands: Operands) -> Typed {
-        const MAX_ELEMENTS: usize = 32_767;
-        if operands.len() > MAX_ELEMENTS {
-            self.error(Rule::Limit, id, format!("Chrome refuses a constructor with more than {MAX_ELEMENTS} elements"))
-                .naga_accepts();
-        }
         if ty.is_unknown() || ty.layout().size > Value::MAX_BYTES {
             operands[0].value = None;
         }

@@ -82,7 +82,8 @@ impl<'db> Checker<'db> {
             self.error(Rule::InvalidType, field.ty, message);
             ty = Type::Unknown;
         }
-        let mut member = Member { interface: self.interface(field, ty), ..Member::new(field.name.clone(), ty) };
+        let (interface, ty) = self.interface(field, ty);
+        let mut member = Member { interface, ..Member::new(field.name.clone(), ty) };
         member.layout.align = self.layout_attribute(field, AttributeKind::Align, ty).unwrap_or(member.layout.align);
         member.layout.size = self.layout_attribute(field, AttributeKind::Size, ty).unwrap_or(member.layout.size);
         member
@@ -147,6 +148,7 @@ impl<'db> Checker<'db> {
             }
             ty = Type::Unknown;
         }
-        Input { name: field.name.clone(), ty, interface: self.interface(field, ty) }
+        let (interface, ty) = self.interface(field, ty);
+        Input { name: field.name.clone(), ty, interface }
     }
 }

@@ -48,6 +48,8 @@ impl<'db> Checker<'db> {
                 self.report
                     .add(Rule::EntryPoint, size.range, message)
                     .naga_accepts_if(subgroup.is_none() && stage.is_none());
+                // The stage is as likely to be the mistake.
+                return None;
             }
             _ => {}
         }

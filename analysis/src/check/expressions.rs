@@ -63,7 +63,7 @@ impl Checker<'_> {
             Type::Atomic(..) => "an atomic cannot be read directly; use `atomicLoad(&…)`".into(),
             _ if ty.holds(Contents::ATOMIC) => format!("`{ty}` holds an atomic, so it cannot be read as a whole"),
             _ => format!(
-                "`{ty}` has no fixed size, so it cannot be read as a whole; index it, or take its address with `&`"
+                "`{ty}` has no fixed size, so it cannot be read as a whole\nindex it, or take its address with `&`"
             ),
         };
         let range = self.range(id);
@@ -113,11 +113,12 @@ impl Checker<'_> {
 
     /// Checks an `i32` or a `u32`.
     pub(super) fn integer(&mut self, id: ExprId, what: &str) -> Operand {
-        let operand = self.concrete(id);
-        if matches!(operand.ty, Type::Unknown | Type::Scalar(Scalar::I32 | Scalar::U32)) {
-            return operand;
+        let ty = self.value(id).concrete();
+        if matches!(ty, Type::Unknown | Type::Scalar(Scalar::I32 | Scalar::U32)) {
+            return self.operand(id, ty);
         }
-        let fix = matches!(operand.ty, Type::Scalar(_)).then(|| self.conversion(id, Type::U32)).flatten();
+        self.guess(id, Some(Scalar::I32));
+        let fix = matches!(ty, Type::Scalar(_)).then(|| self.conversion(id, Type::U32)).flatten();
         let found = self.described(id);
         self.error(Rule::TypeMismatch, id, format!("{what} must be `i32` or `u32`, but this is {found}")).fix(fix);
         Operand { id, ty: Type::Unknown, phase: Phase::Const, value: None }
@@ -132,8 +133,7 @@ impl Checker<'_> {
         while let Some(operand) = self.code.operands(culprit).find(|&operand| self[operand].phase > phase) {
             culprit = operand;
         }
-        let expected =
-            if phase == Phase::Const { "a const-expression" } else { "a const-expression or use only overrides" };
+        let expected = if phase == Phase::Const { "constant" } else { "made of constants and overrides" };
         let (reason, declared) = self.why_not_constant(culprit);
         let finding = self.error(Rule::NotConstant, culprit, format!("{what} must be {expected}, but {reason}"));
         finding.declared(declared);

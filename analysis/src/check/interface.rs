@@ -1,6 +1,7 @@
 //! The attributes that wire a member, parameter or result to the pipeline, as far as they do not depend on the stage.
 
 use rustc_hash::FxHashMap;
+use shaderd_syntax::Fix;
 
 use super::Checker;
 use crate::finding::{Finding, Span};
@@ -42,11 +43,12 @@ pub(super) enum Connection {
 pub(super) type Connections<'a> = FxHashMap<Connection, Port<'a>>;
 
 impl Checker<'_> {
-    pub(super) fn interface(&mut self, field: &Field, ty: Type) -> Interface {
+    /// Also returns the type, which is unknown if it is not that of the built-in value.
+    pub(super) fn interface(&mut self, field: &Field, ty: Type) -> (Interface, Type) {
         let attributes = &field.attributes;
         let mut interface = Interface { broken: attributes.broken || ty.is_unknown(), ..Interface::default() };
         if attributes.list.is_empty() {
-            return interface;
+            return (interface, ty);
         }
         self.require_attributes(attributes);
         let reported = self.report.findings.len();
@@ -62,11 +64,17 @@ impl Checker<'_> {
         }
         interface.broken |= self.report.findings.len() > reported;
         let port = Port { owner: self.report.item, field, ty, interface };
-        // naga looks at a member only if an entry point uses it, and then `check_use` is called again.
-        if let Some(finding) = self.check_use(&port) {
-            finding.accepted_by.get_or_insert("wgpu");
+        let type_range = self.range(field.ty);
+        let Some(finding) = self.check_use(&port) else { return (interface, ty) };
+        match interface.builtin.map(BuiltinValue::ty) {
+            Some(expected) if !ty.converts_to(expected) && finding.accepted_by.is_none() => {
+                finding.fix(Fix::replace(type_range, &expected.to_string()));
+                return (Interface { broken: true, ..interface }, Type::Unknown);
+            }
+            // naga looks at a member only if an entry point uses it, and then `check_use` is called again.
+            _ => _ = finding.accepted_by.get_or_insert("wgpu"),
         }
-        interface
+        (interface, ty)
     }
 
     /// Reports the first attribute of a port that is wrong in any stage.

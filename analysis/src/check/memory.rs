@@ -3,11 +3,12 @@
 use shaderd_syntax::TextRange;
 
 use super::Checker;
-use crate::hir::ExprId;
+use crate::finding::Span;
+use crate::hir::{Declaration, ExprId};
 use crate::predeclared::{Enumerant, Generator, Meaning};
 use crate::types::AddressSpace::{self, *};
 use crate::types::{Access, Contents};
-use crate::{Rule, Type, Word};
+use crate::{Rule, Type, Word, lower};
 
 impl Checker<'_> {
     pub(super) fn address_space(&mut self, id: ExprId) -> Option<AddressSpace> {
@@ -70,7 +71,11 @@ impl Checker<'_> {
         range: TextRange,
     ) -> bool {
         if let Some(problem) = unstorable(ty, space, is_pointer) {
-            self.report.add(Rule::AddressSpace, range, problem);
+            let member = ty.holds(Contents::BOOL).then(|| self.boolean_member(ty)).flatten();
+            let finding = self.report.add(Rule::AddressSpace, range, problem);
+            finding
+                .related
+                .extend(member.filter(|_| space.is_host_shared()).map(|span| (span, "the `bool` is here".into())));
             return false;
         }
         if ty.holds(Contents::ATOMIC) && access == Access::Read {
@@ -82,6 +87,14 @@ impl Checker<'_> {
             self.check_length(ty, range);
         }
         true
+    }
+
+    /// The innermost member through which a type holds a `bool`.
+    fn boolean_member(&self, ty: Type) -> Option<Span> {
+        let Type::Struct(structure) = ty else { return self.boolean_member(ty.elements()?.0) };
+        let (item, index) = (ty.declaration()?, structure.members.iter().position(|it| it.ty.holds(Contents::BOOL))?);
+        let Declaration::Struct(fields) = &lower::head(self.db, item).declaration else { return None };
+        self.boolean_member(ty.part(index)).or(Some(Span { item, range: fields[index].name_range }))
     }
 }
 

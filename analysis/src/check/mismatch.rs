@@ -1,11 +1,12 @@
-//! What to say, and to offer, when types do not fit.
+//! What to say when types do not fit.
 
-use shaderd_syntax::{Edit, Fix, TextRange};
+use shaderd_syntax::{Fix, TextRange};
 
-use super::{Checker, Part, Role, View};
-use crate::builtins::{Call, Overload};
+use super::Checker;
+use crate::builtins::{Call, Mismatch, Overload};
+use crate::finding::Finding;
 use crate::hir::{BinaryOp, ExprId, ExprKind};
-use crate::types::{AddressSpace, Scalar};
+use crate::types::Scalar;
 use crate::words::counted;
 use crate::{Rule, Type};
 
@@ -19,80 +20,54 @@ impl Checker<'_> {
         }
     }
 
-    /// The pointer that `&` would make of a checked expression.
-    fn address(&self, id: ExprId) -> Option<Type> {
-        let Role::Reference(View { space, access, part: Part::Whole }) = self[id].role else { return None };
-        (space != AddressSpace::Handle).then(|| Type::pointer(space, self[id].ty, access))
-    }
-
-    /// The edit that makes a checked expression a `target`, if there is an obvious one.
-    pub(super) fn conversion(&self, id: ExprId, target: Type) -> Option<Fix> {
-        let (ty, range) = (self[id].ty, self.range(id));
-        let prefix = |title, operator| Some(Fix::new(title, [Edit::insert(range.start(), operator)]));
-        let converts =
-            target.scalar().is_some_and(|scalar| ty.with_scalar(scalar) == target && !matches!(ty, Type::Array(_)));
-        match (ty, target) {
-            (_, Type::Pointer(_)) if self.address(id) == Some(target) => prefix("Take the address with `&`", "&"),
-            (Type::Pointer(pointer), _) if pointer.pointee == target => prefix("Follow the pointer with `*`", "*"),
-            (Type::Vector(_, Scalar::Bool), Type::BOOL) => None,
-            (Type::Scalar(scalar), Type::Vector(_, component)) if scalar.converts_to(component) => {
-                Some(Fix::wrap(format!("Make a `{target}` of it"), range, &format!("{target}("), ")"))
-            }
-            _ => converts.then(|| Fix::wrap(format!("Convert to `{target}`"), range, &format!("{target}("), ")")),
-        }
-    }
-
     pub(super) fn type_mismatch(&mut self, id: ExprId, expected: Type, what: &str) {
-        let (fix, found) = (self.conversion(id, expected), self[id].ty);
+        let found = self[id].ty;
+        // Only a constant is likely to be meant for every component.
+        let is_splat = matches!((found, expected), (Type::Scalar(_), Type::Vector(..)));
+        let fix = self.conversion(id, expected).filter(|_| !is_splat || self[id].value.is_some());
+        if fix.is_none() && self.is_unloaded_atomic(id) {
+            return;
+        }
+        self.guess(id, if let Type::Pointer(to) = expected { to.pointee } else { expected }.scalar());
         let message = format!("{what} must be `{expected}`, but this is {}", self.described(id));
-        let finding = self.error(Rule::TypeMismatch, id, message).fix(fix);
-        match (found, expected) {
-            (Type::Vector(_, Scalar::Bool), Type::BOOL) => {
-                finding.note("combine its components with `all(…)` or `any(…)`")
-            }
-            (Type::Vector(from, _), Type::Vector(to, _)) if from > to => {
-                finding.note(format!("take some of its components, as with `.{}`", &"xyzw"[..to.into()]))
-            }
-            _ => finding,
-        };
+        self.error(Rule::TypeMismatch, id, message).fix(fix).advise(resizing(found, expected));
+    }
+
+    /// Reports an atomic where its value was meant, and returns whether it is one.
+    fn is_unloaded_atomic(&mut self, id: ExprId) -> bool {
+        matches!(self[id].ty, Type::Atomic(..)) && self.load(id).is_unknown()
     }
 
     pub(super) fn operator_mismatch(&mut self, operator: BinaryOp, left: ExprId, right: ExprId, is_assignment: bool) {
         let (a, b) = (self[left].ty, self[right].ty);
-        let fits = |a, b| operator.accepts(a, b);
-        let (fix, note) = match (a.scalar(), b.scalar()) {
-            (Some(_), Some(_)) if operator.is_shift() && fits(a, b.with_scalar(Scalar::U32)) => {
-                (self.conversion(right, b.with_scalar(Scalar::U32)), Some("the amount of a shift is always `u32`"))
+        self.guess(left, b.scalar());
+        self.guess(right, a.scalar());
+        let meant = meant_operands(operator, a, b, is_assignment);
+        let fix = meant.and_then(|types| self.conversions(&[left, right], &types));
+        let advice = match (a, b) {
+            _ if operator.is_shift() && meant.is_some() => "the amount of a shift is a `u32` for each component",
+            (Type::Pointer(_), _) | (_, Type::Pointer(_)) => "follow a pointer with `*` to get its value",
+            _ if operator == BinaryOp::Xor && a.scalar() == Some(Scalar::Bool) => "for booleans, use `!=`",
+            _ if operator == BinaryOp::Xor && a.scalar().is_some_and(Scalar::is_float) => "for a power, use `pow`",
+            (Type::Vector(_, Scalar::Bool), _) if operator.short_circuits() => {
+                "reduce a vector with `all(…)` or `any(…)`, or use `&` and `|`"
             }
-            (Some(first), Some(second)) if first != second => {
-                // Towards the float, which loses the least.
-                let converts_left = !is_assignment && !first.is_float() && (second.is_float() || first == Scalar::Bool);
-                let (first, second) = (first.concrete(), second.concrete());
-                let fix = match converts_left {
-                    true => fits(a.with_scalar(second), b).then(|| self.conversion(left, a.with_scalar(second))),
-                    false => fits(a, b.with_scalar(first)).then(|| self.conversion(right, b.with_scalar(first))),
-                };
-                let note = fix.is_some().then_some("WGSL never converts between concrete types by itself");
-                (fix.flatten(), note)
+            (Type::Matrix { columns, .. }, Type::Vector(size, _)) if size + 1 == columns => {
+                "add a component to the vector: 1 for a position, 0 for a direction"
             }
-            (Some(Scalar::Bool), _) if operator.short_circuits() => (None, Some("for vectors, use `&` and `|`")),
-            (Some(Scalar::Bool), _) if operator == BinaryOp::Xor => (None, Some("for booleans, use `!=`")),
-            (Some(scalar), _) if scalar.is_float() && operator == BinaryOp::Xor => {
-                (None, Some("for a power, use `pow`"))
+            (Type::Matrix { .. }, Type::Scalar(_)) if operator == BinaryOp::Divide => "multiply by the reciprocal",
+            _ if a.scalar() != b.scalar()
+                && operator.accepts(a.with_scalar(Scalar::I32), b.with_scalar(Scalar::I32)) =>
+            {
+                "WGSL never converts between concrete types by itself"
             }
-            (Some(_), _) if fits(a, a) && fits(b, b) && matches!((a, b), (Type::Vector(..), Type::Scalar(_))) => {
-                (self.conversion(right, a.concrete()), Some("only arithmetic mixes a vector with a scalar"))
-            }
-            _ => match (a, b) {
-                (Type::Pointer(to), _) if fits(to.pointee, b) => (self.conversion(left, to.pointee), None),
-                (_, Type::Pointer(to)) if fits(a, to.pointee) => (self.conversion(right, to.pointee), None),
-                _ => (None, None),
-            },
+            _ if meant.is_some() => "only arithmetic mixes a vector with a scalar",
+            _ => "",
         };
         let symbol = format!("{operator}{}", if is_assignment { "=" } else { "" });
         let message = format!("`{symbol}` cannot be applied to {} and {}", self.described(left), self.described(right));
-        let finding = self.report.add(Rule::NoOverload, self.between(left, right), message).fix(fix);
-        note.into_iter().for_each(|note| _ = finding.note(note));
+        let finding = self.report.add(Rule::NoOverload, self.between(left, right), message);
+        finding.fix(fix).advise(Some(advice).filter(|advice| !advice.is_empty()));
     }
 
     /// The whole of a binary expression if it is short. Else the part around its operator.
@@ -112,7 +87,7 @@ impl Checker<'_> {
         name: &str,
         call: Call,
         overloads: &'static [Overload],
-        arguments: &[ExprId],
+        ids: &[ExprId],
     ) {
         const SHOWN: usize = 3;
         if self.code.is_damaged(self.range(id)) {
@@ -120,45 +95,107 @@ impl Checker<'_> {
         }
         let mismatches = call.mismatches(overloads);
         let Some(closest) = mismatches.first() else {
-            let ty = call.explicit.unwrap_or_default();
-            self.error(Rule::NoOverload, id, format!("`{name}` cannot give `{ty}`"));
+            self.error(Rule::NoOverload, id, format!("`{name}` cannot give `{}`", call.explicit.unwrap_or_default()));
             return;
         };
-        let fits = |argument: usize, ty| {
-            let mut types = call.arguments.to_vec();
-            types[argument] = ty;
-            Call { arguments: &types, ..call }.resolve(overloads).is_some()
+        let finding = match closest.overload.arity().contains(&ids.len()) {
+            true => self.wrong_argument(name, call, overloads, closest, ids),
+            false => Some(self.wrong_count(id, name, overloads, closest.overload, ids.len())),
         };
-        let arity = closest.overload.arity();
-        let finding = match closest.wrong.first().filter(|_| arity.contains(&arguments.len())) {
-            Some(wrong) => {
-                let (index, argument) = (wrong.argument, arguments[wrong.argument]);
-                let pointee = if let Type::Pointer(pointer) = self[argument].ty { Some(pointer.pointee) } else { None };
-                let splat = call.arguments.iter().find(|ty| matches!(ty, Type::Vector(..))).map(|ty| ty.concrete());
-                let mut repairs = [wrong.conversion, self.address(argument), pointee, splat].into_iter().flatten();
-                let fix = repairs.find_map(|ty| fits(index, ty).then(|| self.conversion(argument, ty))?);
-                let (parameter, found) = (closest.overload.parameters[index].name, self.described(argument));
-                let message = format!(
-                    "argument {} of `{name}` (`{parameter}`) must be {}, but this is {found}",
-                    index + 1,
-                    wrong.expected
-                );
-                self.error(Rule::NoOverload, argument, message).fix(fix)
+        // The one overload of `f32(…)` says nothing.
+        if let Some(finding) = finding.filter(|_| overloads.len() > 1 || call.explicit.is_none()) {
+            if name == "select" && call.arguments.first().and_then(|ty| ty.scalar()) == Some(Scalar::Bool) {
+                finding.note("the condition comes last: `select(if_false, if_true, condition)`");
+            } else if let ([Type::Matrix { .. }], true) = (call.arguments, name.starts_with("mat")) {
+                finding
+                    .note("to resize a matrix, build it from columns, as in `mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz)`");
             }
-            None => {
-                let from = if arity.start() == arity.end() { String::new() } else { format!("{} or ", arity.start()) };
-                let here = if overloads.iter().any(|other| other.arity() != arity) { " here" } else { "" };
-                let expected = counted(*arity.end(), "argument");
-                self.error(
-                    Rule::ArgumentCount,
-                    id,
-                    format!("`{name}` takes {from}{expected}{here}, not {}", arguments.len()),
-                )
+            finding.note(if mismatches.len() == 1 { "it is declared as:" } else { "the closest overloads are:" });
+            for mismatch in mismatches.iter().take(SHOWN) {
+                finding.note(format!("  {}", mismatch.overload.signature(name)));
             }
-        };
-        finding.note(if mismatches.len() == 1 { "it is declared as:" } else { "the closest overloads are:" });
-        for mismatch in mismatches.iter().take(SHOWN) {
-            finding.note(format!("  {}", mismatch.overload.signature(name)));
         }
     }
+
+    fn wrong_argument(
+        &mut self,
+        name: &str,
+        call: Call,
+        overloads: &'static [Overload],
+        closest: &Mismatch,
+        ids: &[ExprId],
+    ) -> Option<&mut Finding> {
+        let (wrong, meant) = (closest.wrong.first()?, self.meant_types(call, overloads, ids));
+        let changed = meant.as_ref().and_then(|meant| (0..ids.len()).find(|&at| meant[at] != call.arguments[at]));
+        let (index, expected) = match changed.zip(meant.as_ref()) {
+            Some((index, meant)) if index < wrong.argument => (index, format!("`{}`", meant[index])),
+            None if self.is_unloaded_atomic(ids[wrong.argument]) => return None,
+            _ => (wrong.argument, wrong.expected.clone()),
+        };
+        self.guess(ids[index], meant.as_ref().map(|meant| meant[index]).or(wrong.conversion).and_then(Type::scalar));
+        let fix = meant.and_then(|meant| self.conversions(ids, &meant));
+        let (parameter, found) = (closest.overload.parameters[index].name, self.described(ids[index]));
+        let message =
+            format!("argument {} of `{name}` (`{parameter}`) must be {expected}, but this is {found}", index + 1);
+        Some(self.error(Rule::NoOverload, ids[index], message).fix(fix))
+    }
+
+    fn wrong_count(
+        &mut self,
+        id: ExprId,
+        name: &str,
+        all: &[Overload],
+        closest: &Overload,
+        count: usize,
+    ) -> &mut Finding {
+        let arity = closest.arity();
+        let from = if arity.start() == arity.end() { String::new() } else { format!("{} or ", arity.start()) };
+        let here = if all.iter().any(|other| other.arity() != arity) { " here" } else { "" };
+        let message = format!("`{name}` takes {from}{}{here}, not {count}", counted(*arity.end(), "argument"));
+        let callee = self.code.operands(id).next().map(|callee| self.range(callee));
+        let finding = self.error(Rule::ArgumentCount, id, message);
+        if (name, count) == ("atan", 2) {
+            finding
+                .note("the angle of a point is `atan2(y, x)`")
+                .fix(callee.map(|callee| Fix::replace(callee, "atan2")));
+        }
+        finding
+    }
+}
+
+/// How to make a vector of another size.
+fn resizing(found: Type, expected: Type) -> Option<String> {
+    Some(match (found, expected.as_sized()?) {
+        (Type::Vector(_, Scalar::Bool), (1, Scalar::Bool)) => "combine its components with `all(…)` or `any(…)`".into(),
+        (Type::Vector(from, _), (to, _)) if from > to => {
+            format!("take some of its components, as with `.{}`", &"xyzw"[..to.into()])
+        }
+        (Type::Vector(from, _), (to, _)) if from < to => {
+            format!("add the missing components, as in `{expected}(value{})`", ", 1".repeat((to - from).into()))
+        }
+        _ => return None,
+    })
+}
+
+/// The types that the operands were most likely meant to have.
+fn meant_operands(operator: BinaryOp, a: Type, b: Type, is_assignment: bool) -> Option<[Type; 2]> {
+    let pointee = |ty| if let Type::Pointer(to) = ty { to.pointee } else { ty };
+    let meant = match (a.scalar(), b.scalar()) {
+        (Some(_), Some(amount)) if operator.is_shift() && amount.is_integer() => match b {
+            Type::Scalar(_) if amount.converts_to(Scalar::U32) => [a, a.with_scalar(Scalar::U32)],
+            _ => [a, b.with_scalar(Scalar::U32)],
+        },
+        (Some(first), Some(second)) if first.converts_to(second) || second.converts_to(first) => match (a, b) {
+            (Type::Vector(..), Type::Scalar(_)) => [a, a.concrete()],
+            (Type::Scalar(_), Type::Vector(..)) if !is_assignment => [b.concrete(), b],
+            _ => return None,
+        },
+        // Towards the float, which loses the least.
+        (Some(first), Some(second)) if !first.is_float() && (second.is_float() || first == Scalar::Bool) => {
+            [Some(a.with_scalar(second.concrete())).filter(|_| !is_assignment)?, b]
+        }
+        (Some(first), Some(_)) => [a, b.with_scalar(first.concrete())],
+        _ => [pointee(a), pointee(b)],
+    };
+    operator.accepts(meant[0], meant[1]).then_some(meant)
 }

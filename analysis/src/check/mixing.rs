@@ -5,6 +5,7 @@ use shaderd_syntax::{Edit, Fix, TextRange};
 use super::Checker;
 use crate::Rule;
 
+use crate::finding::Finding;
 use crate::hir::{BinaryOp, ExprId, ExprKind};
 
 impl Checker<'_> {
@@ -17,7 +18,13 @@ impl Checker<'_> {
         let Some((first, second)) = before.map(|inner| (inner, outer)).or(after.map(|inner| (outer, inner))) else {
             return true;
         };
-        let types = [self[left].ty, self[right].ty];
+        let (types, whole) = ([self[left].ty, self[right].ty], self.range(left).cover(self.range(right)));
+        let is_inside =
+            |finding: &Finding| finding.rule == Rule::MixedOperators && whole.contains_range(finding.span.range);
+        // Parentheses around that part may be all that this one needs too.
+        if types.iter().any(|ty| ty.is_unknown()) && self.report.findings.last().is_some_and(is_inside) {
+            return false;
+        }
         let fits = outer.accepts(types[0], types[1]);
         let groups = match (self.code[left].kind, self.code[right].kind) {
             _ if fits => {

@@ -173,10 +173,8 @@ impl Checker<'_> {
         let inner = self.code.without_parentheses(id);
         let message = match (self.code[inner].kind, self.code.word(inner), self.kind_of(inner)) {
             (ExprKind::Call(callee, _), ..) if self[id].role == Role::Nothing => {
-                format!(
-                    "expected {expected}, but `{}` returns nothing",
-                    self.code.word(callee).map_or("", |(name, _)| name)
-                )
+                let name = self.code.word(callee).map_or("", |(name, _)| name);
+                format!("expected {expected}, but `{name}` returns nothing")
             }
             (_, Some((name, _)), Some(kind)) => format!("expected {expected}, but `{name}` is {kind}"),
             _ => format!("expected {expected}, but this is a value"),
@@ -185,6 +183,9 @@ impl Checker<'_> {
         let hides = self.code.word(inner).is_some_and(|(name, _)| Predeclared::find(name).is_some());
         let note = if hides { "this declaration hides the predeclared name" } else { "declared here" };
         self.error(Rule::WrongKind, id, message).related.extend(declared.map(|span| (span, note.into())));
+        if declared.is_some() {
+            self.report.merge_last();
+        }
     }
 
     pub(super) fn why_not_constant(&self, id: ExprId) -> (String, Option<Span>) {

@@ -24,17 +24,16 @@ impl Checker<'_> {
             }
             _ => {
                 let found = self.described(operand);
-                let finding = self.error(Rule::NoOverload, id, format!("`{operator}` cannot be applied to {found}"));
-                match operator {
-                    UnaryOp::Dereference => finding.note("only a pointer can be followed"),
-                    UnaryOp::Not if ty.scalar().is_some_and(Scalar::is_integer) => {
-                        finding.note("compare it with zero, or flip its bits with `~`")
+                let advice = match (operator, ty.scalar()) {
+                    (UnaryOp::Dereference, _) => Some("only a pointer can be followed"),
+                    (UnaryOp::Not, Some(Scalar::I32 | Scalar::U32)) => {
+                        Some("compare it with zero, or flip its bits with `~`")
                     }
-                    UnaryOp::Negate if ty.scalar() == Some(Scalar::U32) => {
-                        finding.note("convert it to a signed type first")
-                    }
-                    _ => finding,
+                    (UnaryOp::Negate, Some(Scalar::U32)) => Some("convert it to a signed type first"),
+                    (UnaryOp::Negate, _) if matches!(ty, Type::Matrix { .. }) => Some("multiply it by -1"),
+                    _ => None,
                 };
+                self.error(Rule::NoOverload, id, format!("`{operator}` cannot be applied to {found}")).advise(advice);
                 Typed::UNKNOWN
             }
         }

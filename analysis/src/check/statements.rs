@@ -10,7 +10,14 @@ use crate::predeclared::{Meaning, Predeclared};
 use crate::{Rule, Type};
 
 impl Checker<'_> {
-    pub(super) fn block(&mut self, block: &Block) {
+    pub(super) fn body(&mut self, body: &Block) {
+        let parameters = self.function.iter().flat_map(|function| &function.parameters);
+        self.locals.iter_mut().zip(parameters).for_each(|(local, parameter)| *local = Typed::runtime(parameter.ty));
+        self.body_start = body.range.start();
+        self.block(body);
+    }
+
+    fn block(&mut self, block: &Block) {
         self.db.unwind_if_revision_cancelled();
         block.statements.iter().for_each(|statement| self.statement(statement));
     }
@@ -28,12 +35,16 @@ impl Checker<'_> {
                     _ => self.immutable(binding),
                 };
                 if let Some(local) = local {
-                    self.locals[local.index()] = typed;
+                    let assumed = self.assumed.filter(|guess| guess.local == *local);
+                    self.locals[local.index()] = Typed { ty: assumed.map_or(typed.ty, |guess| guess.ty), ..typed };
                 }
             }
             &StmtKind::Assign { target, operator, value } => self.assignment(target, operator, value),
             &StmtKind::Increment(target, operator) => self.increment(target, operator),
-            &StmtKind::Ignore(value) => _ = self.concrete(value),
+            &StmtKind::Ignore(value) => {
+                let ty = self.value(value);
+                self.check_length(ty, self.range(value));
+            }
             &StmtKind::Call(call) => self.call_statement(call),
             StmtKind::If { condition, then, otherwise } => {
                 self.condition(*condition);
@@ -76,17 +87,20 @@ impl Checker<'_> {
         self.infer(call);
         let ExprKind::Call(callee, _) = self.code[call].kind else { return };
         let ExprKind::Global(global, _) = self.code[callee].kind else { return };
-        let must_use = match (self.code[global].definition, self.signatures[global.index()]) {
+        let (must_use, is_pure) = match (self.code[global].definition, self.signatures[global.index()]) {
             (Definition::Predeclared(&Predeclared { meaning: Meaning::Function(builtin), .. }), _) => {
-                builtin.family().must_use
+                (builtin.family().must_use, builtin.family().collective.is_none())
             }
-            (_, Signature::Function(function)) => function.must_use,
-            _ => true,
+            (_, Signature::Function(function)) => (function.must_use, false),
+            _ => (true, true),
         };
         if must_use && !self[call].ty.is_unknown() {
-            let fix = Fix::new("Discard the result with `_ =`", [Edit::insert(self.range(call).start(), "_ = ")]);
-            self.error(Rule::UnusedResult, call, format!("the result of `{}` must be used", self.code[global].name))
-                .fix(fix);
+            let (name, start) = (&self.code[global].name, self.range(call).start());
+            let finding = self.error(Rule::UnusedResult, call, format!("the result of `{name}` must be used"));
+            match is_pure {
+                true => finding.note("it changes nothing, and only gives a value"),
+                false => finding.fix(Fix::new("Discard the result with `_ =`", [Edit::insert(start, "_ = ")])),
+            };
         }
     }
 
@@ -94,22 +108,27 @@ impl Checker<'_> {
         let Some(function) = self.function else { return };
         match (value, function.result) {
             (Some(value), Some(ty)) => _ = self.expect(value, ty, || "the value returned".into()),
-            (Some(value), None) => {
-                let ty = self.value(value).concrete();
-                if !function.incomplete {
-                    let example = if ty.is_unknown() { "Type".into() } else { ty.to_string() };
-                    let finding = self.error(Rule::TypeMismatch, value, "this function returns nothing");
-                    finding.note(format!("to return a value, declare it with `-> {example}`"));
-                }
-            }
+            (Some(value), None) if function.incomplete => _ = self.value(value),
+            (Some(value), None) => self.unexpected_result(value),
+            (None, Some(Type::Unknown) | None) => {}
             (None, Some(ty)) => {
-                _ = self.report.add(Rule::MissingReturn, statement.range, format!("this function must return `{ty}`"))
+                self.report.add(Rule::MissingReturn, statement.range, format!("this function must return `{ty}`"));
             }
-            (None, None) => {}
         }
     }
 
+    fn unexpected_result(&mut self, value: ExprId) {
+        let (ty, at) = (self.value(value).concrete(), self.body_start);
+        let finding = self.error(Rule::TypeMismatch, value, "this function is declared to return nothing");
+        if !ty.is_unknown() {
+            let fix = Fix::new(format!("Declare it to return `{ty}`"), [Edit::insert(at, format!("-> {ty} "))]);
+            finding.note(format!("to return this, write `-> {ty}` after its parameters")).fix(fix);
+        }
+        self.report.merge_last();
+    }
+
     fn switch(&mut self, selector: ExprId, cases: &[Case]) {
+        const MAX_CASES: usize = 16_383;
         let code = self.code;
         let values = || cases.iter().flat_map(|case| &code[case.values]).copied();
         let types: Vec<Type> = std::iter::once(selector).chain(values()).map(|id| self.value(id)).collect();
@@ -118,6 +137,9 @@ impl Checker<'_> {
             || self.coerce(selector, ty, || "a `switch`'s selector".into()).phase != self[selector].phase
         {
             ty = Type::Unknown;
+        }
+        if cases.len() > MAX_CASES {
+            self.error(Rule::Limit, selector, format!("a `switch` can have at most {MAX_CASES} cases")).naga_accepts();
         }
         let mut taken = FxHashMap::default();
         for id in values() {

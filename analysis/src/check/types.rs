@@ -57,8 +57,7 @@ impl Checker<'_> {
         let example = generator.example();
         let is_bare = range == self.range(id) && example == "f32";
         let fix = is_bare.then(|| shaderd_syntax::Fix::replace(range, &format!("{name}<f32>")));
-        self.error(Rule::InvalidType, id, format!("`{name}` needs a template list like that of `{name}<{example}>`"))
-            .fix(fix);
+        self.error(Rule::InvalidType, id, format!("`{name}` is written like `{name}<{example}>`")).fix(fix);
     }
 
     pub(super) fn generate(&mut self, id: ExprId, generator: Generator, arguments: &[ExprId]) -> Type {
@@ -145,6 +144,11 @@ impl Checker<'_> {
 
     fn array(&mut self, id: ExprId, element: ExprId, count: Option<ExprId>) -> Option<Type> {
         let ty = self.ty(element);
+        if self[element].value.is_some() {
+            self.report.last().note("the type of the elements comes first, as in `array<f32, 4>`");
+            self.unknown(count.as_slice());
+            return None;
+        }
         let count = count.map_or(Count::Runtime, |count| self.count(count, "an array's length"));
         if ty.holds(Contents::NOT_PLAIN | Contents::LATE_SIZE) {
             let why = if ty.holds(Contents::NOT_PLAIN) { "" } else { ", whose size is not constant" };

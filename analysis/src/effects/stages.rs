@@ -7,7 +7,7 @@ use super::{Function, name_of, summary};
 use crate::builtins::Builtin;
 use crate::check::{Signature, Variable, check_head};
 use crate::finding::{Finding, Report, Span};
-use crate::hir::{Block, Stmt, StmtKind};
+use crate::hir::{Block, StmtKind};
 use crate::inputs::{Db, ItemKind};
 use crate::names::Definition;
 use crate::order::reachable;
@@ -35,17 +35,7 @@ pub fn restricted(function: &Function) -> Vec<Restricted> {
 }
 
 fn first_discard(block: &Block) -> Option<TextRange> {
-    fn inside(statement: &Stmt) -> Option<TextRange> {
-        match &statement.kind {
-            StmtKind::Discard => Some(statement.range),
-            StmtKind::Block(block) => first_discard(block),
-            StmtKind::If { then, otherwise, .. } => first_discard(then).or_else(|| inside(otherwise.as_ref()?)),
-            StmtKind::Switch { cases, .. } => cases.iter().find_map(|case| first_discard(&case.body)),
-            StmtKind::Loop(repeat) => first_discard(&repeat.body).or_else(|| inside(repeat.continuing.as_ref()?)),
-            _ => None,
-        }
-    }
-    block.statements.iter().find_map(inside)
+    block.find(&|statement| statement.kind == StmtKind::Discard).map(|statement| statement.range)
 }
 
 #[salsa::tracked]
@@ -53,26 +43,25 @@ pub(crate) fn entry_point_findings(db: &dyn Db, entry: Item) -> Vec<Finding> {
     let Signature::Function(signature) = &check_head(db, entry).signature else { return Vec::new() };
     let Some(stage) = signature.stage else { return Vec::new() };
     let mut shader = Shader { db, stage, used: reachable(db, [entry]), report: Report::new(entry) };
-    let mut slots = FxHashMap::default();
+    let (mut slots, mut shared) = (FxHashMap::default(), Vec::new());
     for position in 0..shader.used.len() {
         let item = shader.used[position].0;
-        match item.label(db).kind {
-            ItemKind::Function => {
-                summary(db, item).restricted.iter().for_each(|&what| shader.check_action(position, what))
+        if item.label(db).kind == ItemKind::Function {
+            summary(db, item).restricted.iter().for_each(|&what| shader.check_action(position, what));
+        } else if item.label(db).kind == ItemKind::Variable
+            && let Signature::Variable(variable) = check_head(db, item).signature
+        {
+            shader.check_variable(position, variable);
+            if variable.space == AddressSpace::Workgroup {
+                shared.push((item, variable.ty.layout().size));
+            } else if (variable.slot.is_some() || variable.space == AddressSpace::Immediate)
+                && let Some(first) = slots.insert(variable.slot, item)
+            {
+                shader.report_clash(first, item, variable);
             }
-            ItemKind::Variable => {
-                let Signature::Variable(variable) = check_head(db, item).signature else { continue };
-                shader.check_variable(position, variable);
-                if variable.slot.is_some() || variable.space == AddressSpace::Immediate {
-                    slots
-                        .insert(variable.slot, item)
-                        .into_iter()
-                        .for_each(|first| shader.report_clash(first, item, variable));
-                }
-            }
-            _ => {}
         }
     }
+    shader.check_workgroup_memory(&shared);
     shader.report.findings
 }
 
@@ -98,18 +87,15 @@ impl Shader<'_> {
             Restricted::Call(builtin) => mention(
                 db,
                 function,
-                |definition| matches!(definition, Definition::Predeclared(it) if it.meaning == Meaning::Function(builtin)),
+                |it| matches!(it, Definition::Predeclared(it) if it.meaning == Meaning::Function(builtin)),
             ),
-            Restricted::Discard => Span {
-                item: function,
-                range: lower::body_of(db, function).and_then(|body| first_discard(&body.block)).unwrap_or_default(),
-            },
+            Restricted::Discard => {
+                let range = lower::body_of(db, function).and_then(|body| first_discard(&body.block));
+                Span { item: function, range: range.unwrap_or_default() }
+            }
         };
-        let message = format!(
-            "`{name}` is only for {} shaders, but a {} shader uses it",
-            listed(standard(allowed), "and").replace('`', ""),
-            self.stage
-        );
+        let (stage, others) = (self.stage, listed(standard(allowed), "and").replace('`', ""));
+        let message = format!("`{name}` is only for {others} shaders, but a {stage} shader uses it");
         // wgpu has features that let vertex shaders use atomics and subgroups.
         let finding = self.report_use(position, span, message).naga_accepts_if(allowed == Stage::BUT_VERTEX);
         if what == Restricted::Call(Builtin::TextureSample) {
@@ -158,19 +144,29 @@ impl Shader<'_> {
     fn report_clash(&mut self, first: Item, second: Item, variable: Variable) {
         let (db, entry) = (self.db, self.report.item);
         let what = match variable.slot {
-            Some((group, binding)) => format!("are both at `@group({group}) @binding({binding})`"),
-            None => "are both `immediate`".into(),
+            Some((group, binding)) => format!("at `@group({group}) @binding({binding})`"),
+            None => "`immediate`".into(),
         };
-        let message = format!(
-            "`{}` and `{}` {what}, and `{}` uses both",
-            name_of(db, first),
-            name_of(db, second),
-            name_of(db, entry)
-        );
+        let [a, b, user] = [first, second, entry].map(|item| name_of(db, item));
+        let message = format!("`{a}` and `{b}` are both {what}, and `{user}` uses both");
         let finding = self.report.add_at(Rule::Binding, declaration(db, second), message);
-        finding
-            .related(declaration(db, first), "the other is declared here")
-            .related(declaration(db, entry), "the entry point");
+        finding.related(declaration(db, first), "the other is declared here");
+        finding.related(declaration(db, entry), "the entry point");
+    }
+
+    /// WebGPU counts each variable in whole blocks of 16 bytes.
+    fn check_workgroup_memory(&mut self, sizes: &[(Item, u64)]) {
+        const DEFAULT_LIMIT: u64 = 16_384;
+        let total: u128 = sizes.iter().map(|&(_, size)| u128::from(size).next_multiple_of(16)).sum();
+        if total > DEFAULT_LIMIT.into() && self.stage == Stage::Compute {
+            let message =
+                format!("this shader uses {total} bytes of workgroup memory, and the default limit is {DEFAULT_LIMIT}");
+            let finding = self.report.add_at(Rule::DeviceLimit, declaration(self.db, self.report.item), message);
+            finding.note("the host has to request a higher `maxComputeWorkgroupStorageSize`");
+            for &(item, size) in sizes {
+                finding.related(declaration(self.db, item), format!("this takes {size} bytes"));
+            }
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Function, effects, name_of};
 use crate::builtins::{Builtin, Collective};
 use crate::finding::{Finding, Report, Span};
 use crate::hir::{ExprId, ExprKind};
-use crate::vocabulary::FilterSeverity;
+
 use crate::{Item, Rule, Severity, lower};
 
 /// What a function asks of its callers, and how its outputs depend on what they give it.
@@ -39,7 +39,7 @@ pub struct Sources {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Need {
     pub collective: Collective,
-    pub severity: FilterSeverity,
+    pub severity: Severity,
     pub builtin: Builtin,
     pub origin: Item,
     /// Which of that function's collective calls it is.
@@ -169,20 +169,16 @@ impl Explainer<'_> {
             _ => format!("`{builtin}` must be called in uniform control flow, but some invocations may not reach it"),
         };
         let finding = report.add_at(rule, span, message).naga_accepts();
-        finding.severity = match severity {
-            FilterSeverity::Error => Severity::Error,
-            FilterSeverity::Warning => Severity::Warning,
-            FilterSeverity::Info | FilterSeverity::Off => Severity::Information,
-        };
-        match builtin {
+        finding.severity = severity;
+        finding.advise(match builtin {
+            _ if is_argument => None,
             Builtin::TextureSample | Builtin::TextureSampleBias => {
-                finding.note("sample before the branch, or use `textureSampleLevel` or `textureSampleGrad`")
+                Some("sample before the branch, or use `textureSampleLevel` or `textureSampleGrad`")
             }
-            Builtin::TextureSampleCompare => {
-                finding.note("sample before the branch, or use `textureSampleCompareLevel`")
-            }
-            _ => finding,
-        };
+            Builtin::TextureSampleCompare => Some("sample before the branch, or use `textureSampleCompareLevel`"),
+            _ if collective == Collective::Barrier => Some("move it out of the branch, and do not `return` before it"),
+            _ => None,
+        });
         if let ExprKind::Call(callee, arguments) = code[requirement.call].kind
             && origin != item
         {
@@ -214,11 +210,8 @@ impl Explainer<'_> {
             }
             Cause::Source(_, Source::Memory(read)) => {
                 let name = self.function.place(read).map_or("", |place| self.function.name_of(place.root));
-                self.step(
-                    finding,
-                    read,
-                    format!("`{name}` is writable, so invocations may read different values from it"),
-                );
+                let message = format!("`{name}` is writable, so invocations may read different values from it");
+                self.step(finding, read, message);
             }
             Cause::Source(_, Source::Call(call)) => {
                 self.step(finding, call, "what this call gives may differ between invocations".into())

@@ -18,7 +18,12 @@ impl<'db> Lowerer<'db> {
         let mut filtered: Vec<(Name, TextRange)> = Vec::new();
         for attribute in owner.attributes().filter(|attribute| !attribute.is_conditional()) {
             let range = attribute.node().range();
+            let reported = self.report.findings.len();
             let Some(kind) = self.attribute_kind(attribute, place) else {
+                // One is enough to show that they are all on the wrong declaration.
+                if attributes.broken && attributes.list.is_empty() {
+                    self.report.findings.truncate(reported);
+                }
                 attributes.broken = true;
                 continue;
             };
@@ -34,6 +39,7 @@ impl<'db> Lowerer<'db> {
                 self.report
                     .add(Rule::Attribute, range, format!("`@{kind}` is given twice"))
                     .see(earlier, "first given here");
+                attributes.broken = true;
             } else if kind != AttributeKind::Diagnostic {
                 match self.attribute_arguments(kind, attribute) {
                     Some(arguments) => attributes.list.push(Attribute { kind, range, arguments }),

@@ -76,6 +76,7 @@ impl<'db> Lowerer<'db> {
     pub(super) fn binding(&mut self, binding: ast::Binding<'db>, at_module_scope: bool) -> Binding {
         let (keyword, range) =
             binding.keyword().map_or((K::VarKw, binding.node().range()), |token| (token.kind(), token.range()));
+        let is_foreign = !keyword.is_keyword() || binding.node().token(K::Ident).is_some();
         let kind = match keyword {
             K::LetKw if at_module_scope => {
                 let message = "a `let` can only be in a function; at module scope, use `const`";
@@ -84,8 +85,10 @@ impl<'db> Lowerer<'db> {
             }
             K::OverrideKw if !at_module_scope => {
                 self.report.add(Rule::InvalidDeclaration, range, "an `override` can only be declared at module scope");
-                BindingKind::Let
+                BindingKind::Var
             }
+            // As in `let mut x` or `let x: f32;`, which the parser has reported.
+            K::LetKw if is_foreign || binding.initializer().is_none() => BindingKind::Var,
             K::ConstKw => BindingKind::Const,
             K::OverrideKw => BindingKind::Override,
             K::LetKw => BindingKind::Let,
@@ -96,7 +99,7 @@ impl<'db> Lowerer<'db> {
             BindingKind::Override => Place::Override,
             _ => Place::Other,
         };
-        let is_foreign = !keyword.is_keyword() || binding.node().token(K::Ident).is_some();
+
         Binding {
             kind,
             attributes: self.attributes(binding, place),
@@ -105,7 +108,9 @@ impl<'db> Lowerer<'db> {
             ty: self.optional(ast::declared_type(binding.node())),
             initializer: self.optional(binding.initializer()),
             keyword_range: range,
-            is_malformed: is_foreign || binding.node().child(K::Error).is_some(),
+            is_malformed: is_foreign
+                || (keyword == K::OverrideKw && !at_module_scope)
+                || binding.node().child(K::Error).is_some(),
         }
     }
 

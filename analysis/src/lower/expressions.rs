@@ -6,7 +6,7 @@ use shaderd_syntax::{HOLE, SyntaxKind as K, TextRange, TextSize, Token, is_hole}
 use super::{Lowerer, Meaning};
 use crate::hir::{BinaryOp, Expr, ExprId, ExprKind, Global, GlobalId, List, LiteralId, MemberId, UnaryOp};
 use crate::types::Scalar;
-use crate::{Definition, Name, Rule, Value};
+use crate::{Definition, Name, Rule, Severity, Value};
 
 impl<'db> Lowerer<'db> {
     pub(super) fn next_expr(&self) -> ExprId {
@@ -39,7 +39,15 @@ impl<'db> Lowerer<'db> {
     }
 
     pub(super) fn expr(&mut self, expr: ast::Expr<'db>) -> ExprId {
+        const CHROME_DEPTH: u16 = 513;
+        if self.depth == CHROME_DEPTH {
+            let message = "Chrome refuses an expression more than 512 operations deep; name parts of it with `let`";
+            self.report.add(Rule::Limit, expr.node().range(), message).severity = Severity::Warning;
+            self.report.merge_last();
+        }
+        self.depth += 1;
         let kind = self.expr_kind(expr).unwrap_or(ExprKind::Missing(List::default()));
+        self.depth -= 1;
         self.add(kind, expr.node().range())
     }
 

@@ -2,9 +2,9 @@
 
 use shaderd_syntax::{TextRange, TextSize};
 
-use crate::Rule;
 use crate::finding::Report;
-use crate::hir::{Behavior, Block, Code, ExprId, ExprKind, Function, Loop, Stmt, StmtKind};
+use crate::hir::{Behavior, Block, Code, ExprId, ExprKind, Field, Loop, Stmt, StmtKind};
+use crate::{Rule, Severity};
 
 pub fn block(statements: Vec<Stmt>, range: TextRange) -> Block {
     let mut behavior = Behavior::NEXT;
@@ -52,11 +52,11 @@ impl Loop {
     }
 }
 
-pub fn check(report: &mut Report, code: &Code, function: &Function, body: &Block) {
+pub fn check(report: &mut Report, code: &Code, result: Option<&Field>, body: &Block) {
     let reported = report.findings.len();
-    Jumps { report, code, first_continue: None }.block(body, Context::default());
-    let is_sound = report.findings[reported..].iter().all(|finding| finding.rule == Rule::UnreachableCode);
-    if let Some(result) = function.result.as_ref().filter(|_| is_sound && body.behavior.contains(Behavior::NEXT)) {
+    Jumps { report, code, first_continue: None, is_too_deep: false }.block(body, Context::default());
+    let is_sound = report.findings[reported..].iter().all(|finding| finding.rule != Rule::ControlFlow);
+    if let Some(result) = result.filter(|_| is_sound && body.behavior.contains(Behavior::NEXT)) {
         let brace = TextRange::new(body.range.end() - TextSize::of('}'), body.range.end());
         let message = "the function can reach its end without returning a value";
         let finding = report.add(Rule::MissingReturn, brace, message);
@@ -81,7 +81,7 @@ fn ends_in_exit(block: &Block) -> bool {
     block.statements.last().is_some_and(is_exit)
 }
 
-/// Chrome's limit, in which a statement and its block each count, and so does each `else if`.
+/// The specification promises this many levels of braces. Chrome counts a statement, its block and each `else if`.
 const MAX_NESTING: u32 = 127;
 
 #[derive(Clone, Copy, Default)]
@@ -89,7 +89,9 @@ struct Context {
     can_break: bool,
     can_continue: bool,
     in_continuing: bool,
+    /// As Chrome counts it.
     depth: u32,
+    braces: u32,
 }
 
 struct Jumps<'a> {
@@ -97,15 +99,31 @@ struct Jumps<'a> {
     code: &'a Code,
     /// Of the innermost loop.
     first_continue: Option<TextRange>,
+    is_too_deep: bool,
 }
 
 impl Jumps<'_> {
     fn block(&mut self, block: &Block, context: Context) {
-        self.sequence(&block.statements, context);
+        self.sequence(block, &block.statements, context);
     }
 
-    fn sequence(&mut self, statements: &[Stmt], context: Context) {
-        let context = Context { depth: context.depth + 1, ..context };
+    /// Warns at the first place where Chrome gives up, and refuses what is past the specification's limit too.
+    fn check_depth(&mut self, at: TextRange, Context { depth, braces, .. }: Context) {
+        let start = TextRange::empty(at.start());
+        if braces == MAX_NESTING + 1 {
+            let message = format!("blocks cannot nest more than {MAX_NESTING} levels deep");
+            self.report.add(Rule::Limit, start, message);
+            self.report.merge_last();
+        } else if depth > MAX_NESTING && !std::mem::replace(&mut self.is_too_deep, true) {
+            let message =
+                format!("Chrome refuses statements and `else if`s nested more than {MAX_NESTING} levels deep");
+            self.report.add(Rule::Limit, start, message).severity = Severity::Warning;
+        }
+    }
+
+    fn sequence(&mut self, block: &Block, statements: &[Stmt], context: Context) {
+        let context = Context { depth: context.depth + 1, braces: context.braces + 1, ..context };
+        self.check_depth(block.range, context);
         let reported = self.report.findings.len();
         statements.iter().for_each(|statement| self.statement(statement, context));
         let mut rest = statements.iter().skip_while(|statement| statement.behavior.contains(Behavior::NEXT));
@@ -119,14 +137,8 @@ impl Jumps<'_> {
     }
 
     fn statement(&mut self, statement: &Stmt, context: Context) {
-        let start = TextRange::empty(statement.range.start());
-        if context.depth >= MAX_NESTING {
-            let message =
-                format!("Chrome refuses statements and `else if`s nested more than {MAX_NESTING} levels deep");
-            self.report.add(Rule::Limit, start, message).naga_accepts();
-            return;
-        }
         let inner = Context { depth: context.depth + 1, ..context };
+        self.check_depth(statement.range, Context { braces: 0, ..inner });
         let problem = match &statement.kind {
             StmtKind::Block(block) => return self.block(block, context),
             StmtKind::If { then, otherwise, .. } => {
@@ -167,10 +179,8 @@ impl Jumps<'_> {
                 [before @ .., Stmt { kind: StmtKind::BreakIf(_), .. }] => before,
                 all => all,
             };
-            self.sequence(
-                statements,
-                Context { can_break: false, can_continue: false, in_continuing: true, ..context },
-            );
+            let context = Context { can_break: false, can_continue: false, in_continuing: true, ..context };
+            self.sequence(block, statements, Context { depth: context.depth + 1, ..context });
         }
         if statement.behavior.is_empty()
             && self.report.findings[reported..].iter().all(|finding| finding.rule != Rule::ControlFlow)

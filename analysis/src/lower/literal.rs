@@ -43,7 +43,7 @@ fn number(text: &str) -> Outcome<(Scalar, Value)> {
         return malformed("it has no digits");
     } else if hex.is_some() && scalar.is_float() && !suffix.is_empty() && exponent.is_none() {
         return malformed("a hexadecimal float needs an exponent, such as `p0`, before its suffix");
-    } else if hex.is_none() && !is_float && significand.len() > 1 && significand.starts_with('0') {
+    } else if hex.is_none() && scalar.is_integer() && significand.len() > 1 && significand.starts_with('0') {
         return malformed("a whole number cannot start with `0`");
     }
 

@@ -1,7 +1,7 @@
 //! Statements, and the scopes of the names that they declare.
 
 use shaderd_syntax::ast::{self, AstNode, Statement};
-use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
+use shaderd_syntax::{Edit, Fix, SyntaxKind, TextRange, TextSize};
 
 use super::expressions::binary_operator;
 use super::{Lowerer, Meaning, flow};
@@ -15,9 +15,10 @@ impl<'db> Lowerer<'db> {
         self.scope.1 = scope.end();
         for parameter in &function.parameters {
             let (name_range, range, kind) = (parameter.name_range, parameter.range, BindingKind::Parameter);
+            let name = parameter.name.clone();
             self.declare(
                 &parameter.name,
-                Local { name: parameter.name.clone(), name_range, kind, range, scope, initializer: None },
+                Local { name, name_range, kind, range, scope, has_type: true, initializer: None },
             );
         }
         self.statements(body, body.statements())
@@ -143,12 +144,16 @@ impl<'db> Lowerer<'db> {
     fn local_binding(&mut self, syntax: ast::Binding<'db>) -> StmtKind {
         let (binding, range) = (self.binding(syntax, false), syntax.node().range());
         let local = self.declared_name(syntax.name()).map(|name| {
-            let (kind, initializer, scope) =
-                (binding.kind, binding.initializer, TextRange::new(range.end(), self.scope.1));
-            self.declare(
-                name.text(),
-                Local { name: name.text().into(), name_range: name.range(), kind, range, scope, initializer },
-            )
+            let local = Local {
+                name: name.text().into(),
+                name_range: name.range(),
+                kind: binding.kind,
+                range,
+                scope: TextRange::new(range.end(), self.scope.1),
+                has_type: binding.ty.is_some(),
+                initializer: binding.initializer,
+            };
+            self.declare(name.text(), local)
         });
         StmtKind::Declare(local, binding)
     }
@@ -165,11 +170,8 @@ impl<'db> Lowerer<'db> {
             if let Some(Statement::Empty(stray)) = continuing.body().and_then(|body| body.statements().last())
                 && block.statements.last().is_some_and(|last| matches!(last.kind, StmtKind::BreakIf(_)))
             {
-                self.report.add(
-                    Rule::ControlFlow,
-                    stray.node().range(),
-                    "nothing can follow `break if`, not even a `;`",
-                );
+                let message = "nothing can follow `break if`, not even a `;`";
+                self.report.add(Rule::ControlFlow, stray.node().range(), message);
             }
             self.stmt(StmtKind::Block(block), continuing.node().range(), first)
         });
@@ -189,10 +191,7 @@ impl<'db> Lowerer<'db> {
             }
             (None, _) if self.code.damage.iter().all(|damage| damage.intersect(switch.node().range()).is_none()) => {
                 let keyword = switch.node().tokens().next().map_or(switch.node().range(), |token| token.range());
-                let fix = Fix::new(
-                    "Add `default`",
-                    [Edit::insert(body.node().range().end() - TextSize::of('}'), "default {} ")],
-                );
+                let fix = adding_default(body);
                 self.report.add(Rule::InvalidSwitch, keyword, "a `switch` needs a `default` case").fix(fix);
             }
             _ => {}
@@ -204,4 +203,12 @@ impl<'db> Lowerer<'db> {
         });
         StmtKind::Switch { selector, cases: cases.collect() }
     }
+}
+
+/// Puts an empty `default` after the last case, with the same blank space before it.
+fn adding_default(body: ast::SwitchBody) -> Option<Fix> {
+    let last = body.cases().last()?.node().range();
+    let before = body.node().elements().filter_map(|it| it.into_token()).find(|it| it.range().end() == last.start());
+    let blank = before.filter(|token| token.kind() == SyntaxKind::Whitespace).map_or(" ", |token| token.text());
+    Some(Fix::new("Add `default`", [Edit::insert(last.end(), format!("{blank}default {{}}"))]))
 }

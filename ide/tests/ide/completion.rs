@@ -144,7 +144,7 @@ fn attributes_and_their_arguments() {
     exactly("@vertex fn f(@builtin($0", "instance_index vertex_index");
     exactly("@fragment fn f() -> @builtin($0) f32 {}", "frag_depth sample_mask");
     exactly("struct S { @interpolate(flat, $0) a: u32 }", "either first");
-    exactly("diagnostic(off, $0", "derivative_uniformity subgroup_uniformity");
+    exactly("diagnostic(off, $0", "chromium.unreachable_code derivative_uniformity subgroup_uniformity");
     exactly("@compute $0", "fn override var");
 }
 

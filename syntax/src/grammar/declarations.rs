@@ -9,7 +9,7 @@ pub(crate) fn declaration(p: &mut Parser) -> SyntaxKind {
     let start = p.mark();
     if p.at(At) && p.nth(1) == Bang {
         dialects::module_attribute(p);
-        semicolon(p);
+        semicolon(p, false);
         return ModuleAttribute;
     }
     let has_attributes = attributes(p);
@@ -95,7 +95,7 @@ pub(crate) fn declaration(p: &mut Parser) -> SyntaxKind {
             return Error;
         }
     };
-    semicolon(p);
+    semicolon(p, kind == Binding);
     kind
 }
 
@@ -117,12 +117,12 @@ fn alias(p: &mut Parser) {
 
 /// `var<private> x: f32 = 1.0`
 pub(super) fn binding(p: &mut Parser) {
-    let (keyword, word) = (p.peek(), p.nth_text(0));
+    let (keyword, word, start) = (p.peek(), p.nth_text(0), p.range());
     p.bump();
     if keyword == VarKw && matches!(p.peek(), TemplateStart | Less) {
         template_list(p);
     }
-    if !habits::before_name(p) {
+    if !habits::before_name(p, start) {
         name(p);
     }
     if p.at(Colon) {
@@ -132,23 +132,21 @@ pub(super) fn binding(p: &mut Parser) {
         initializer(p);
     } else if matches!(keyword, LetKw | ConstKw) {
         if p.at(Semicolon) {
-            p.error_here(format!("a `{word}` needs a value; only a `var` can be declared without one"));
+            let message = format!("a `{word}` needs a value; only a `var` can be declared without one");
+            let range = p.range();
+            p.error(range, message, (keyword == LetKw).then(|| Fix::replace(start, "var")));
         }
         p.expected("`=`");
     }
     if p.at(Comma) {
-        p.error_here("each name needs a declaration of its own");
+        p.error_here("expected `;`, found `,`: a declaration has one name and one value");
     }
 }
 
 pub(super) fn initializer(p: &mut Parser) {
     let mark = p.mark();
     p.bump();
-    if p.at(LBrace) {
-        habits::brace_initializer(p)
-    } else {
-        expression(p)
-    }
+    expression(p);
     p.finish(mark, Initializer);
 }
 
@@ -188,6 +186,9 @@ fn parameters_and_return_type(p: &mut Parser) {
     } else {
         p.expected("`(`");
     }
+    if p.at(At) && habits::attribute_before_arrow(p) {
+        return;
+    }
     if matches!(p.peek(), Arrow | Colon) {
         if p.at(Colon) {
             let range = p.range();
@@ -199,6 +200,9 @@ fn parameters_and_return_type(p: &mut Parser) {
         attributes(p);
         type_specifier(p);
         p.finish(mark, ReturnType);
+    } else if p.at(Ident) && p.nth(1) == LBrace {
+        let range = p.range();
+        p.error(range, "a return type follows `->`", Some(Fix::new("Add `->`", [Edit::insert(range.start(), "-> ")])));
     }
 }
 
@@ -224,7 +228,9 @@ fn members(p: &mut Parser) {
             p.bump();
         }
         if p.at(Semicolon) {
-            semicolons.push(Edit::replace(p.range(), ","));
+            // An error in the member itself has spoken for it.
+            let edit = Edit::replace(p.range(), ",");
+            semicolons.extend((!p.is_recovering()).then_some(edit));
             p.bump();
         } else if !p.eat(Comma) && !p.at(RBrace) && !at_boundary(p) {
             if p.at_line_start() && matches!(p.peek(), At | Ident) {
@@ -255,6 +261,9 @@ fn field(p: &mut Parser, kind: SyntaxKind) {
     } else {
         name(p);
         if p.at(Colon) { type_annotation(p) } else { p.expected("`:` and a type") }
+    }
+    if p.at(Eq) {
+        p.error_here("WGSL has no default values");
     }
     if p.end() <= start {
         p.bump();

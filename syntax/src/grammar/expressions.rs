@@ -30,11 +30,7 @@ pub(crate) fn precedence(operator: SyntaxKind) -> Option<u8> {
 /// Always adds one expression node.
 pub(super) fn expression(p: &mut Parser) {
     if !at_expression(p) && !p.at(Plus) {
-        if p.at(Quoted) {
-            return habits::string(p);
-        }
-        p.expected("an expression");
-        return p.empty(Missing);
+        return habits::not_an_expression(p);
     }
     let (mark, start) = (p.mark(), p.range().start());
     p.nested(|p| binary(p, 0));
@@ -48,11 +44,11 @@ fn binary(p: &mut Parser, weakest: u8) {
     let mark = p.mark();
     unary(p);
     loop {
-        if matches!(p.peek(), PlusPlus | MinusMinus) {
-            habits::increment_in_expression(p);
+        if matches!(p.peek(), PlusPlus | MinusMinus | Ident | Arrow | TemplateStart) {
+            habits::after_operand(p);
         }
         let Some(precedence) = precedence(p.peek()).filter(|&precedence| precedence > weakest) else { return };
-        p.bump();
+        habits::operator(p);
         if at_expression(p) || p.at(Plus) {
             binary(p, precedence)
         } else {
@@ -96,7 +92,7 @@ fn postfix(p: &mut Parser) -> SyntaxKind {
                 Call
             }
             LParen if kind == Field && !p.at_line_start() => {
-                p.error_here("WGSL has no methods; pass the value to a function, as in `length(v)`");
+                habits::method(p);
                 arguments(p);
                 Missing
             }
@@ -120,7 +116,8 @@ fn postfix(p: &mut Parser) -> SyntaxKind {
 fn primary(p: &mut Parser) -> SyntaxKind {
     match p.peek() {
         Ident => {
-            path(p, false);
+            let is_type = p.nth(1) == Less && p.nth_text(0) == "array" && p.nth(3) == Semicolon;
+            path(p, is_type);
             Path
         }
         LParen if habits::at_cast(p) => habits::cast(p),
@@ -130,6 +127,9 @@ fn primary(p: &mut Parser) -> SyntaxKind {
             expression(p);
             if p.at(Eq) {
                 habits::assignment_as_condition(p);
+            }
+            if p.at(Comma) {
+                p.error_here("expected `)`, found `,`: a vector is built by a call, as in `vec2(x, y)`");
             }
             p.expect(RParen, "`)`");
             p.finish(mark, Paren);
@@ -181,6 +181,7 @@ fn list(p: &mut Parser, close: SyntaxKind, separator: &str) {
     while !p.eat(close) {
         expression(p);
         if !p.eat(Comma) && !p.at(close) {
+            habits::in_list(p);
             p.expected(separator);
             // A forgotten comma, unless the next line is more likely a new statement.
             if !at_expression(p) || p.at_line_start() || close == TemplateEnd {

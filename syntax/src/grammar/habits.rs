@@ -1,34 +1,32 @@
 //! Code that is not WGSL but is easy to recognise: habits from GLSL, HLSL, C and Rust, and misspelt keywords.
 //! Each rule gives the WGSL form, and builds the tree that was meant so that nothing else is reported.
 
+mod values;
+
+pub(super) use values::*;
+
 use super::declarations::initializer;
-use super::expressions::{at_expression, expression, unary};
+use super::expressions::unary;
 use super::statements::statement;
 use super::*;
 use crate::words::{closest, foreign_type};
 use crate::{TextLen, TextSize};
 
+#[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
-    "alias",
-    "break",
-    "const",
-    "const_assert",
-    "continue",
-    "discard",
-    "else",
-    "enable",
-    "fn",
-    "for",
-    "if",
-    "let",
-    "loop",
-    "override",
-    "return",
-    "struct",
-    "switch",
-    "var",
-    "while",
+    "alias", "break", "const", "const_assert", "continue", "discard", "else", "enable", "fn", "for", "if", "let", "loop",
+    "override", "return", "struct", "switch", "var", "while",
 ];
+
+/// Whether a word is more likely to name a type than a value.
+fn looks_like_type(word: &str) -> bool {
+    let is_own =
+        matches!(word, "f32" | "i32" | "u32" | "f16" | "array" | "atomic" | "sampler") || word.starts_with("texture_");
+    let is_title = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+    is_own
+        || is_title
+        || foreign_type(word.strip_suffix(['f', 'i', 'u', 'h']).unwrap_or(word)).or(foreign_type(word)).is_some()
+}
 
 fn wgsl_type(word: &str) -> String {
     foreign_type(word).unwrap_or_else(|| word.to_owned())
@@ -66,25 +64,45 @@ pub(super) fn type_before_name(p: &mut Parser, keyword: &str) {
         qualified = true;
     }
     let (ty, name) = (p.nth_text(0), p.nth_text(1));
+    if keyword.is_empty() && looks_like_type(name) && !looks_like_type(ty) {
+        p.bump_as(Name);
+        let fix = Fix::new("Add `:`", [Edit::insert(p.end(), ":")]);
+        p.error(TextRange::empty(p.end()), "expected `:` before the type", Some(fix));
+        return type_specifier(p);
+    }
     p.bump();
     p.bump_as(Name);
     let range = p.since(start);
-    if p.at(Colon) {
+    if p.at(Colon) && matches!(ty, "out" | "inout") {
+        p.error(range, format!("to change an argument, take a pointer: `{name}: ptr<function, Type>`"), None);
+        p.bump();
+        return p.skip_until(|p| matches!(p.peek(), Comma | RParen | LBrace));
+    } else if p.at(Colon) {
         p.error(TextRange::at(start, ty.text_len()), format!("unexpected `{ty}`"), None);
         return type_annotation(p);
     }
-    let form = format!("{keyword}{name}: {}", wgsl_type(ty));
-    let fix = (!qualified && !p.at(LBracket)).then(|| Fix::replace(range, &form));
+    let ty = if p.at(LBracket) { format!("array<{}, N>", wgsl_type(ty)) } else { wgsl_type(ty) };
+    let form = format!("{keyword}{name}: {ty}");
+    let mut fix = (!qualified && !p.at(LBracket)).then(|| Fix::replace(range, &form));
+    if let (Some(fix), "", true) = (&mut fix, keyword, p.at(Semicolon)) {
+        // It is a member, as C writes them.
+        fix.edits.push(Edit::replace(p.range(), ","));
+    }
     p.error(range, format!("in WGSL the type follows the name: `{form}`"), fix);
 }
 
 /// `const float PI`, `let mut x`
-pub(super) fn before_name(p: &mut Parser) -> bool {
-    if !at_type_before_name(p) || p.at_line_start() || !matches!(p.nth(2), Eq | Colon) {
+pub(super) fn before_name(p: &mut Parser, keyword: TextRange) -> bool {
+    if !at_type_before_name(p) || p.at_line_start() || !matches!(p.nth(2), Eq | Colon | Semicolon | TemplateStart) {
         return false;
     }
     if p.nth_text(0) == "mut" {
-        p.error_here("WGSL has no `mut`; declare a variable with `var`");
+        let range = p.range();
+        p.error(
+            range,
+            "WGSL has no `mut`; declare a variable with `var`",
+            Some(Fix::replace(keyword.cover(range), "var")),
+        );
     }
     type_before_name(p, "");
     true
@@ -124,15 +142,82 @@ pub(super) fn function_start(p: &mut Parser) {
     p.bump_as(Name);
 }
 
+/// `fn f() @location(0) -> vec4f`. Returns whether that is what follows.
+pub(super) fn attribute_before_arrow(p: &mut Parser) -> bool {
+    const LONGEST: usize = 6;
+    let Some(ahead) = (2..=LONGEST).find(|&ahead| !p.on_one_line(ahead) || p.nth(ahead) == Arrow) else { return false };
+    if p.nth(ahead) != Arrow {
+        return false;
+    }
+    let (mark, start) = (p.mark(), p.range().start());
+    let arrow = TextRange::new(p.nth_range(ahead - 1).end(), p.nth_range(ahead).end());
+    let fix = Fix::new("Move `->`", [Edit::insert(start, "-> "), Edit::replace(arrow, "")]);
+    p.error(TextRange::new(start, arrow.start()), "the attributes of a result follow `->`", Some(fix));
+    attributes(p);
+    p.eat(Arrow);
+    type_specifier(p);
+    p.finish(mark, ReturnType);
+    true
+}
+
 pub(super) fn not_a_declaration(p: &mut Parser, after_attributes: bool) {
     match p.peek() {
         Ident if misspelt_keyword(p) => {}
         LBracket if p.nth(1) == LBracket => p.error_here("`[[name]]` is from an early draft of WGSL; write `@name`"),
+        Comma if after_attributes => remove(p, "attributes are not separated by `,`"),
+        Ident if p.nth(1).is_keyword() && p.on_one_line(2) => {
+            let word = p.nth_text(0);
+            remove(p, &format!("unexpected `{word}`; WGSL has no such qualifier"));
+        }
+        Ident if p.nth_text(0) == "layout" => p.error_here("a resource is placed with `@group(0) @binding(0)`"),
+        Ident
+            if matches!(p.nth_text(0), "group" | "binding" | "vertex" | "fragment" | "compute" | "workgroup_size") =>
+        {
+            let range = p.range();
+            p.error(
+                range,
+                "an attribute starts with `@`",
+                Some(Fix::new("Add `@`", [Edit::insert(range.start(), "@")])),
+            );
+        }
         kind if after_attributes || kind == Unknown => p.expected("a declaration"),
         _ => {
             let found = p.nth_text(0);
             p.error_here(format!("expected a declaration such as `fn`, `struct`, `const` or `var`, found `{found}`"));
         }
+    }
+}
+
+/// Reports the next token, and offers to remove it.
+fn remove(p: &mut Parser, message: &str) {
+    let (range, word) = (p.range(), p.nth_text(0));
+    let end = if p.at(Ident) { p.nth_range(1).start() } else { range.end() };
+    let edit = Edit::replace(TextRange::new(range.start(), end), "");
+    p.error(range, message, Some(Fix::new(format!("Remove `{word}`"), [edit])));
+}
+
+/// Takes the statements that one `}` too many has left outside the body that began at `start`.
+pub(super) fn after_body(p: &mut Parser, start: TextSize) {
+    let body = p.slice(p.since(start));
+    // Looking past a body that ends as usual would tie it to the next declaration.
+    if !body.ends_with('}') || body.ends_with("\n}") || !body.contains('\n') || p.in_first_column() {
+        return;
+    }
+    let is_statement = match p.peek() {
+        ReturnKw | IfKw | ElseKw | ForKw | WhileKw | LoopKw | SwitchKw | BreakKw | ContinueKw | DiscardKw | LetKw => {
+            true
+        }
+        VarKw => p.nth(1) == Ident,
+        Ident => matches!(p.nth(1), Eq | Dot | LBracket | LParen) || p.nth(1).is_compound_assignment(),
+        _ => false,
+    };
+    if is_statement {
+        if !p.has_errors() {
+            let brace = TextRange::new(p.end() - TextSize::of('}'), p.end());
+            p.error(brace, "this `}` ends the function, but statements follow; there is one `}` too many", None);
+            p.doubt_from(start);
+        }
+        skip_to_declaration(p);
     }
 }
 
@@ -153,18 +238,13 @@ pub(super) fn unused_expression(p: &mut Parser, start: TextSize) {
     } else if p.at(EqEq) {
         let operator = p.range();
         p.error(operator, "`==` compares; assign with `=`", Some(Fix::replace(operator, "=")));
+    } else if p.at(Ident) && word.ends_with('>') && p.on_one_line(2) {
+        let (whole, form) = (range.cover(p.range()), format!("var {}: {word}", p.nth_text(0)));
+        p.error(whole, format!("in WGSL the type follows the name: `{form}`"), Some(Fix::replace(whole, &form)));
     } else if word == "fallthrough" {
         p.error(range, "WGSL has no `fallthrough`; list several values in one `case`", None);
     }
-    p.error(range, "this is not a statement: expected an assignment or a call", None);
-}
-
-/// `= { 1, 2, 3 }`
-pub(super) fn brace_initializer(p: &mut Parser) {
-    p.error_here("values are built by calling their type, as in `array(1, 2, 3)` or `Light(position, color)`");
-    let mark = p.mark();
-    p.skip_until(|p| p.at(Semicolon) || is_statement_keyword(p.peek()));
-    p.finish(mark, Missing);
+    p.error(range, "this is not a statement: assign it to something, or `return` it", None);
 }
 
 /// `if (done) return;`
@@ -204,16 +284,6 @@ pub(super) fn do_while(p: &mut Parser) -> SyntaxKind {
     Error
 }
 
-/// `if x = 1`
-pub(super) fn assignment_as_condition(p: &mut Parser) {
-    let range = p.range();
-    p.error(range, "`=` assigns, and is not an expression; compare with `==`", Some(Fix::replace(range, "==")));
-    let mark = p.mark();
-    p.bump();
-    expression(p);
-    p.finish(mark, Error);
-}
-
 /// `++i`
 pub(super) fn prefix_increment(p: &mut Parser) {
     let (range, operator) = (p.range(), p.nth_text(0));
@@ -221,68 +291,4 @@ pub(super) fn prefix_increment(p: &mut Parser) {
     unary(p);
     let fix = Fix::new(format!("Move `{operator}`"), [Edit::replace(range, ""), Edit::insert(p.end(), operator)]);
     p.error(range, format!("`{operator}` follows the variable: `i{operator}`"), Some(fix));
-}
-
-/// `a[i++]`. But `a--b` is a subtraction.
-pub(super) fn increment_in_expression(p: &mut Parser) {
-    let operator = p.nth_text(0);
-    if operator == "--" && !matches!(p.nth(1), Semicolon | RParen | RBracket | Comma) {
-        return p.split(Minus);
-    }
-    p.error_here(format!("`{operator}` is a statement of its own, and cannot be part of an expression"));
-}
-
-/// `a ? b : c`, from the `?` on.
-pub(super) fn ternary(p: &mut Parser, start: TextSize) {
-    let (condition, range) = (p.since(start), p.range());
-    let error = p.error(range, "WGSL has no `? :`; write `select(if_false, if_true, condition)`", None);
-    let mut branch = |separator| {
-        let start = p.eat(separator).then(|| p.range().start())?;
-        p.nested(expression);
-        Some(p.since(start)).filter(|range| !range.is_empty())
-    };
-    if let (Some(if_true), Some(if_false)) = (branch(Question), branch(Colon)) {
-        let [condition, if_true, if_false] = [condition, if_true, if_false].map(|range| p.slice(range));
-        // `select` evaluates both sides, so a call in either could change what the code does.
-        let calls = |branch: &str| branch.split('(').rev().skip(1).any(ends_in_function_name);
-        if error.is_some() && !p.slice(p.since(range.end())).contains('?') && !calls(if_true) && !calls(if_false) {
-            let call = format!("select({if_false}, {if_true}, {condition})");
-            p.attach_fix(error, Fix::new("Use `select`", [Edit::replace(p.since(start), call)]));
-        }
-    }
-}
-
-fn ends_in_function_name(text: &str) -> bool {
-    let word = text.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
-    !word.is_empty() && !word.starts_with("vec") && !matches!(word, "f32" | "i32" | "u32")
-}
-
-/// `(float)x`
-pub(super) fn at_cast(p: &mut Parser) -> bool {
-    p.nth(1) == Ident && p.nth(2) == RParen && matches!(p.nth(3), Ident | Number) && p.on_one_line(4) && {
-        let word = p.nth_text(1);
-        matches!(word, "f32" | "i32" | "u32" | "f16") || foreign_type(word).is_some()
-    }
-}
-
-pub(super) fn cast(p: &mut Parser) -> SyntaxKind {
-    let (mark, start, ty) = (p.mark(), p.range().start(), wgsl_type(p.nth_text(1)));
-    (0..3).for_each(|_| p.bump());
-    let range = p.since(start);
-    if at_expression(p) {
-        p.nested(|p| _ = unary(p));
-    }
-    let fix = Fix::new(format!("Call `{ty}`"), [Edit::replace(range, format!("{ty}(")), Edit::insert(p.end(), ")")]);
-    p.error(range, format!("a conversion is written as a call: `{ty}(value)`"), Some(fix));
-    p.finish(mark, Missing);
-    Missing
-}
-
-/// `"text"`, which only wgpu's `debugPrintf` takes.
-pub(super) fn string(p: &mut Parser) {
-    let callee = p.slice(p.since(0.into())).strip_suffix('(').map(str::trim_end);
-    if !callee.is_some_and(|callee| callee.ends_with("debugPrintf")) {
-        p.error_here("WGSL has no strings");
-    }
-    p.bump_as(Missing);
 }

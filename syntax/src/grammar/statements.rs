@@ -16,7 +16,9 @@ pub(super) fn body(p: &mut Parser) {
             return;
         }
     }
+    let start = p.range().start();
     block(p);
+    habits::after_body(p, start);
 }
 
 /// `@diagnostic(off, rule) { … }`
@@ -87,7 +89,7 @@ pub(super) fn statement(p: &mut Parser) {
         Ident if p.nth(1) == LBrace && p.nth_text(0) == "do" => habits::do_while(p),
         _ => match simple_statement(p) {
             Some(kind) => {
-                semicolon(p);
+                semicolon(p, matches!(kind, Binding | Return | Assignment));
                 kind
             }
             None => {
@@ -119,7 +121,9 @@ fn simple_statement(p: &mut Parser) -> Option<SyntaxKind> {
     if kind == BreakIf {
         p.bump();
     }
-    if matches!(kind, BreakIf | ConstAssert) || (kind == Return && at_expression(p)) {
+    if matches!(kind, BreakIf | ConstAssert)
+        || (kind == Return && (at_expression(p) || p.at(LBracket) || p.at(IfKw) && !p.at_line_start()))
+    {
         expression(p);
     }
     Some(kind)

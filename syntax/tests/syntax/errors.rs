@@ -44,7 +44,7 @@ fn one_mistake_gives_one_error() {
         ("float area(float r) { return r; }", "fn area(name: Type) -> f32"),
         ("fn f() { let a = g(1 2); }", "`,` or `)`"),
         ("fn f() { let a = (1 + ; g(); }", "an expression"),
-        ("fn f() { let a = {1, 2}; }", "calling their type"),
+        ("fn f() { let a = {1, 2}; }", "calling its type"),
         ("fn f() { do { g(); } while (a); }", "no `do`"),
         ("fn f() { switch a { case 1: g(); break; default: g(); } }", "braces"),
         ("fn f() { a[i++] = 1; }", "statement of its own"),
