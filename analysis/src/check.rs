@@ -11,13 +11,14 @@ mod entry_points;
 mod expressions;
 mod interface;
 mod memory;
+mod misdeclared;
 mod mismatch;
 mod mixing;
 mod names;
 mod operators;
 mod overrides;
 mod repairs;
-mod results;
+
 mod statements;
 mod typed;
 mod types;
@@ -58,9 +59,15 @@ pub fn check_body(db: &dyn Db, item: Item) -> Checked {
     };
     let mut checker = Checker::new(db, item, &body.code, Some(function));
     checker.body(&body.block);
-    checker.doubt_results(&body.block);
+    checker.doubt_signatures(&body.block);
     checker.try_guesses(&body.block);
     checker.finish()
+}
+
+/// A query of its own, so that the checker does not depend on the text of other branches.
+#[salsa::tracked(returns(copy))]
+fn has_branches(db: &dyn Db, item: Item) -> bool {
+    item.decl(db).variants(db).is_some()
 }
 
 struct Checker<'db> {
@@ -82,7 +89,9 @@ struct Checker<'db> {
     guesses: Vec<untyped::Guess>,
     /// The guess that this run of the checker tries out.
     assumed: Option<untyped::Guess>,
-    /// The functions whose results this run takes as unknown.
+    /// Whether an error would go away if a parameter had another type.
+    blames_parameter: bool,
+    /// The functions whose signatures this run takes as unknown.
     doubted: Vec<Item>,
 }
 
@@ -106,11 +115,12 @@ impl<'db> Checker<'db> {
             signatures: code.globals.iter().map(|global| signature(global.definition)).collect(),
             exprs: vec![Typed::UNKNOWN; code.exprs.len()],
             locals: vec![Typed::UNKNOWN; code.locals.len()],
-            report: Report { keeps_apart: crate::conditions::variant_of(db, item).is_some(), ..Report::new(item) },
+            report: Report { keeps_apart: function.is_some() && has_branches(db, item), ..Report::new(item) },
             evaluates: Some(Phase::Override),
             unresolved: Default::default(),
             guesses: Vec::new(),
             assumed: None,
+            blames_parameter: false,
             doubted: Vec::new(),
         }
     }
@@ -150,7 +160,7 @@ impl<'db> Checker<'db> {
         self.evaluates >= Some(phase)
     }
 
-    /// Reports what evaluating an expression of `phase` ran into: at once if it is constant, else as a pipeline's error.
+    /// Reports what evaluating an expression of `phase` ran into: at once if constant, else as a pipeline's error.
     fn evaluated<T>(&mut self, outcome: Outcome<T>, rule: Rule, phase: Phase, range: TextRange) -> Option<T> {
         let rule = if phase == Phase::Const { rule } else { Rule::Pipeline };
         outcome.map_err(|message| self.evaluates(phase).then(|| self.report.add(rule, range, message))).ok()

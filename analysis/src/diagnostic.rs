@@ -1,6 +1,6 @@
 //! Diagnostics as users see them: placed in the text, filtered by settings, and one for each mistake.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_syntax::{Chunk, Edit, Fix, SyntaxKind, TextRange, TextSize};
 
 use crate::conditions::Choice;
@@ -68,6 +68,7 @@ impl Analysis<'_> {
                 && reported.insert((finding.rule, self.locate(finding.span)))
         });
         diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, options.profile)));
+        respell_everywhere(&mut diagnostics);
         diagnostics.extend(self.import_diagnostics().into_iter().chain(self.inactive_diagnostics()));
         self.lint(&mut diagnostics);
         diagnostics
@@ -145,5 +146,23 @@ impl Analysis<'_> {
             .last();
         let offset = last.map_or(TextSize::new(0), |token| token.range().end());
         Fix::new(format!("Add `enable {extension};`"), [Edit::insert(offset, format!("enable {extension};{newline}"))])
+    }
+}
+
+/// Makes the fix for an unknown name repair every declaration that has the same mistake.
+fn respell_everywhere(diagnostics: &mut [Diagnostic]) {
+    const MAX_DECLARATIONS: usize = 64;
+    let mut groups: FxHashMap<&str, Vec<&mut Fix>> = FxHashMap::default();
+    for Diagnostic { rule, message, fix, .. } in diagnostics {
+        if let (Rule::UnresolvedName, Some(fix)) = (rule, fix) {
+            groups.entry(message).or_default().push(fix);
+        }
+    }
+    for fixes in groups.values_mut().filter(|fixes| (2..=MAX_DECLARATIONS).contains(&fixes.len())) {
+        let mut edits: Vec<Edit> = fixes.iter().flat_map(|fix| fix.edits.iter().cloned()).collect();
+        edits.sort_by_key(|edit| edit.range.start());
+        // Configurations of one declaration can overlap.
+        edits.dedup();
+        fixes.iter_mut().for_each(|fix| fix.edits.clone_from(&edits));
     }
 }

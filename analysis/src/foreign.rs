@@ -79,3 +79,16 @@ pub fn word_advice(word: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// The WGSL spelling of an address space, an access mode or a texel format.
+pub fn enumerant(name: &str) -> Option<String> {
+    Some(match (name, name.split_at(name.trim_end_matches(char::is_alphabetic).len())) {
+        ("shared" | "groupshared" | "threadgroup", _) => "workgroup".into(),
+        ("readonly" | "writeonly", _) => name.replace("only", ""),
+        (_, (channels, "f")) => format!("{channels}float"),
+        (_, (channels, "ui")) => format!("{channels}uint"),
+        (_, (channels, "i")) => format!("{channels}sint"),
+        (_, (channels, "")) => format!("{channels}unorm"),
+        _ => return None,
+    })
+}

@@ -66,7 +66,7 @@ builtins! {
     CountOneBits = "countOneBits", CONST, ON_BITS,
     /// How many zero bits lie below the lowest one bit.
     CountTrailingZeros = "countTrailingZeros", CONST, ON_BITS,
-    /// The position of the highest bit that is set or, if signed, that differs from the sign. All ones if there is none.
+    /// Where the highest bit is that is set or, if signed, that differs from the sign. All ones if there is none.
     FirstLeadingBit = "firstLeadingBit", CONST, ON_BITS,
     /// The position of the lowest bit that is set. All ones if there is none.
     FirstTrailingBit = "firstTrailingBit", CONST, ON_BITS,

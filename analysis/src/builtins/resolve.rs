@@ -1,6 +1,6 @@
 //! Overload resolution.
 //!
-//! Shapes never convert, so they decide which overload applies. Within it, each scalar variable is narrowed to the types
+//! Shapes never convert, so they decide which overload applies. Within it, each scalar variable narrows to the types
 //! that all of its arguments convert to, and takes the one of those with the lowest conversion rank.
 
 use smallvec::SmallVec;

@@ -45,7 +45,10 @@ impl Checker<'_> {
         arguments: &[ExprId],
     ) -> Typed {
         let name = self.code.word(callee).map_or("", |(name, _)| name);
-        if function.incomplete {
+        if matches!(self.code.definition(callee), Some(Definition::Item(item)) if self.doubted.contains(&item)) {
+            self.unknown(arguments);
+            return Typed::runtime(Type::Unknown);
+        } else if function.incomplete {
             self.unknown(arguments);
             return Typed::runtime(function.result.unwrap_or_default());
         }
@@ -72,10 +75,7 @@ impl Checker<'_> {
             let finding = self.error(Rule::ArgumentCount, id, message);
             finding.note(format!("it is declared as:\n  {name}({})", parameters.join(", "))).declared(declared);
         }
-        match self.code.definition(callee) {
-            Some(Definition::Item(item)) if self.doubted.contains(&item) => Typed::runtime(Type::Unknown),
-            _ => function.result.map_or(Typed::NOTHING, Typed::runtime),
-        }
+        function.result.map_or(Typed::NOTHING, Typed::runtime)
     }
 
     fn call_builtin(&mut self, id: ExprId, builtin: Builtin, template: &[ExprId], arguments: &[ExprId]) -> Typed {

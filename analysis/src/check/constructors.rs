@@ -122,7 +122,7 @@ impl Checker<'_> {
         self.fold(id, ty, &operands, |values| Value::construct(ty, values))
     }
 
-    /// Reports a vector's arguments that do not add up, which is clearer than any one overload. Returns whether they do.
+    /// Reports a vector's arguments that do not add up, which is clearer than any overload. Returns whether they do.
     fn check_components(&mut self, id: ExprId, name: &dyn Display, size: usize, arguments: &[ExprId]) -> bool {
         let sizes = arguments.iter().map(|&argument| self[argument].ty.as_sized().map(|(size, _)| usize::from(size)));
         let Some(given) = sizes.sum::<Option<usize>>().filter(|&given| given != size && given > 1) else { return true };

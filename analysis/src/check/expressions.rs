@@ -79,16 +79,17 @@ impl Checker<'_> {
     pub(super) fn concrete(&mut self, id: ExprId) -> Operand {
         let ty = self.value(id).concrete();
         let operand = self.operand(id, ty);
-        let unsigned = ty.with_scalar(Scalar::U32);
-        // Only a failed conversion takes a value away. naga goes on to try `u32`.
+
+        // Only a failed conversion takes a value away. naga goes on to try `u32`, then `f32`.
         if let (None, Some(constant), Some(Scalar::I32)) = (&operand.value, self[id].constant(), ty.scalar())
             && self.evaluates(operand.phase)
-            && eval::convert(constant, unsigned).is_ok()
         {
+            let fits = eval::convert(constant, ty.with_scalar(Scalar::U32)).is_ok();
             let is_literal = matches!(self.code[id].kind, ExprKind::Literal(..));
-            let fix = is_literal.then(|| Fix::new("Make it a `u32`", [Edit::insert(self.range(id).end(), "u")]));
+            let fix =
+                (is_literal && fits).then(|| Fix::new("Make it a `u32`", [Edit::insert(self.range(id).end(), "u")]));
             self.report.last().note("a whole number without a suffix becomes `i32`").fix(fix).naga_accepts();
-            return self.operand(id, unsigned);
+            return self.operand(id, ty.with_scalar(if fits { Scalar::U32 } else { Scalar::F32 }));
         }
         operand
     }

@@ -107,8 +107,7 @@ impl Checker<'_> {
             if name == "select" && call.arguments.first().and_then(|ty| ty.scalar()) == Some(Scalar::Bool) {
                 finding.note("the condition comes last: `select(if_false, if_true, condition)`");
             } else if let ([Type::Matrix { .. }], true) = (call.arguments, name.starts_with("mat")) {
-                finding
-                    .note("to resize a matrix, build it from columns, as in `mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz)`");
+                finding.note("to resize a matrix, build it from columns: `mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz)`");
             }
             finding.note(if mismatches.len() == 1 { "it is declared as:" } else { "the closest overloads are:" });
             for mismatch in mismatches.iter().take(SHOWN) {

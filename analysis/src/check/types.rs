@@ -8,7 +8,7 @@ use crate::names::Definition;
 use crate::predeclared::{Enumerant, Generator, Meaning, Predeclared};
 use crate::types::{Contents, Count, Dimension, Scalar, Texture, TextureClass};
 use crate::vocabulary::{Extension, Gate};
-use crate::{Rule, Type};
+use crate::{Rule, Type, foreign};
 
 impl Checker<'_> {
     pub(super) fn ty(&mut self, id: ExprId) -> Type {
@@ -39,9 +39,10 @@ impl Checker<'_> {
         if let (Some(Definition::Unresolved), Some((name, range))) = (self.code.definition(id), self.code.word(id)) {
             let options =
                 Predeclared::all().filter(|entry| select(entry.meaning).is_some()).map(|entry| entry.name.as_str());
-            self.report
-                .add(Rule::UnresolvedName, range, format!("`{name}` is not {expected}"))
-                .suggest(closest(name, options));
+            let translation = foreign::enumerant(name)
+                .filter(|word| Predeclared::find(word).is_some_and(|it| select(it.meaning).is_some()));
+            let suggestion = translation.as_deref().or_else(|| closest(name, options));
+            self.report.add(Rule::UnresolvedName, range, format!("`{name}` is not {expected}")).suggest(suggestion);
             return None;
         }
         self.infer(id);

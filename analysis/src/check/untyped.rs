@@ -1,6 +1,6 @@
 //! Locals that got their type from their value, as in `var sum = 0;`, where the code around them wants another.
 //!
-//! Each use is then an error, though the mistake is one. Checking the body again with the other type tells whether it is.
+//! Each use is then an error, though the mistake is one. Checking the body again with the other type tells if it is.
 
 use shaderd_syntax::{Edit, Fix};
 
@@ -29,6 +29,7 @@ impl Checker<'_> {
             _ => return None,
         };
         let (declared, scalar) = (&self.code[local], scalar?.concrete());
+        self.blames_parameter |= declared.kind == BindingKind::Parameter && self[id].ty.scalar() != Some(scalar);
         let (written, ty) = (self[declared.initializer?].ty, self.locals[local.index()].ty.with_scalar(scalar));
         let is_inferred = declared.kind != BindingKind::Const && !declared.has_type;
         // An integer that is only read in a float's place is more likely to lack a conversion.

@@ -118,7 +118,7 @@ impl<'db> Lowerer<'db> {
         self.word(Rule::Attribute, &argument.node().to_string(), argument.node().range())
     }
 
-    /// Reads the arguments of a diagnostic filter that applies to `affected`. Returns its rule, as written, and severity.
+    /// Reads a diagnostic filter that applies to `affected`. Returns its rule, as written, and severity.
     pub(super) fn filter(
         &mut self,
         arguments: impl Iterator<Item = ast::Expr<'db>>,

@@ -30,3 +30,6 @@ fn syntax(a: f32) {
 // ---
 struct Camera { zoom: f32 }
 @group(0) @binding(0) var<uniform> camera = Camera; //~ error[wrong-kind] `Camera` is a type
+// ---
+var<shared> tile: f32; //~ error[unresolved-name] did you mean `workgroup`
+alias Image = texture_storage_2d<rgba16f, write>; //~ error[unresolved-name] did you mean `rgba16float`

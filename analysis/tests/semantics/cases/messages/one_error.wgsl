@@ -30,3 +30,13 @@ fn uses(light: Light) {
     let lost = missing * missing; //~ error[unresolved-name]
     _ = lost.x + vec2(lost, 1);
 }
+// ---
+// A parameter with the wrong type is reported in its function, not at each call.
+fn wrap(cell: vec2u) -> vec2i { return cell + vec2i(1); } //~ error[no-overload]
+fn neighbours(cell: vec2i) -> vec2i { return wrap(cell) + wrap(-cell); }
+// ---
+// One fix respells a name in every declaration.
+struct Varying { uv: vec2f }
+fn first(a: Varyings) {} //~ error[unresolved-name]
+//~ fix second(b: Varying)
+fn second(b: Varyings) {} //~ error[unresolved-name]

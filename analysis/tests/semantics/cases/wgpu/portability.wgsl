@@ -62,3 +62,9 @@ struct Blended {
     @location(0) @second_blend_source second: vec4f, //~ warning[portability] `@blend_src(1)`
 }
 @fragment fn blend() -> Blended { return Blended(); }
+// ---
+//! profile wgpu
+fn wide() {
+    let far = 10000000000; //~ warning[portability] `i32`
+    //~ type f32
+}

@@ -1,9 +1,9 @@
-//! Functions that return something other than they declare. That is reported in them, and not again where they are called.
+//! Functions whose bodies disagree with their signatures. That is reported in them, and not again at each call.
 
 use rustc_hash::FxHashSet;
 
 use super::{Checker, Signature, check_head};
-use crate::hir::{Block, ExprId, Stmt, StmtKind};
+use crate::hir::{Block, ExprId, Global, Stmt, StmtKind};
 use crate::inputs::{Db, ItemKind};
 use crate::{Definition, Item, lower};
 
@@ -16,19 +16,24 @@ fn is_misdeclared(db: &dyn Db, item: Item) -> bool {
     let mut checker = Checker::new(db, item, &body.code, Some(function));
     checker.body(&body.block);
     let differs = |value: ExprId| function.result.is_none_or(|ty| !checker[value].ty.converts_to(ty));
-    body.block.find(&|it: &Stmt| matches!(it.kind, StmtKind::Return(Some(value)) if differs(value))).is_some()
+    let is_wrong = |statement: &Stmt| matches!(statement.kind, StmtKind::Return(Some(value)) if differs(value));
+    checker.blames_parameter || body.block.find(&is_wrong).is_some()
 }
 
 impl Checker<'_> {
-    /// Drops the findings that follow from the result of a misdeclared function.
-    pub(super) fn doubt_results(&mut self, body: &Block) {
+    /// Drops the findings that follow from the signature of a misdeclared function in the same source.
+    pub(super) fn doubt_signatures(&mut self, body: &Block) {
         if self.report.findings.is_empty() {
             return;
         }
-        let doubted: Vec<Item> = (self.code.globals.iter())
-            .filter_map(|global| if let Definition::Item(item) = global.definition { Some(item) } else { None })
-            .filter(|&item| item.label(self.db).kind == ItemKind::Function && is_misdeclared(self.db, item))
-            .collect();
+        let (db, source) = (self.db, self.report.item.source(self.db));
+        let misdeclared = |global: &Global| match global.definition {
+            Definition::Item(item) if item.label(db).kind == ItemKind::Function && item.source(db) == source => {
+                is_misdeclared(db, item).then_some(item)
+            }
+            _ => None,
+        };
+        let doubted: Vec<Item> = self.code.globals.iter().filter_map(misdeclared).collect();
         if !doubted.is_empty() {
             let mut trial = Checker { doubted, ..Checker::new(self.db, self.report.item, self.code, self.function) };
             trial.body(body);
