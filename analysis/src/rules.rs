@@ -66,7 +66,7 @@ rules! {
     ConstantError = "constant-error", Error,
     ConstAssert = "const-assert", Error,
     Pipeline = "pipeline", Error,
-    DeviceLimit = "device-limit", Warning,
+
     Immutable = "immutable", Error,
     InvalidPointer = "invalid-pointer", Error,
     UnusedResult = "unused-result", Error,

@@ -61,10 +61,6 @@ impl Checker<'_> {
         {
             let problem = format!("a workgroup cannot have {} invocations", volume(phase));
             self.evaluated::<()>(Err(problem), Rule::Limit, phase, attribute.range);
-        } else if let Some((what, size, limit, name)) = exceeded_limit(&sizes, volume(Phase::Override) as u32) {
-            let message = format!("this workgroup has {size} invocations{what}, and the default limit is {limit}");
-            let finding = self.report.add(Rule::DeviceLimit, attribute.range, message);
-            finding.note(format!("the host has to request a higher `{name}`"));
         }
         *sizes.first()?
     }
@@ -89,14 +85,6 @@ impl Checker<'_> {
         };
         self.evaluated(Err(problem), Rule::InvalidArgument, phase, self.range(id))
     }
-}
-
-/// The first of WebGPU's default limits that a workgroup is past: which way, by what size, the limit, and its name.
-fn exceeded_limit(sizes: &[Option<(u32, Phase)>], volume: u32) -> Option<(&'static str, u32, u32, &'static str)> {
-    let depth = sizes.get(2).copied().flatten().map_or(1, |(size, _)| size);
-    let limits =
-        [("", volume, 256, "maxComputeInvocationsPerWorkgroup"), (" along z", depth, 64, "maxComputeWorkgroupSizeZ")];
-    limits.into_iter().find(|&(_, size, limit, _)| size > limit)
 }
 
 /// Converts a number as WebGPU converts the `constants` of a pipeline.

@@ -43,7 +43,7 @@ pub(crate) fn entry_point_findings(db: &dyn Db, entry: Item) -> Vec<Finding> {
     let Signature::Function(signature) = &check_head(db, entry).signature else { return Vec::new() };
     let Some(stage) = signature.stage else { return Vec::new() };
     let mut shader = Shader { db, stage, used: reachable(db, [entry]), report: Report::new(entry) };
-    let (mut slots, mut shared) = (FxHashMap::default(), Vec::new());
+    let mut slots = FxHashMap::default();
     for position in 0..shader.used.len() {
         let item = shader.used[position].0;
         if item.label(db).kind == ItemKind::Function {
@@ -52,16 +52,14 @@ pub(crate) fn entry_point_findings(db: &dyn Db, entry: Item) -> Vec<Finding> {
             && let Signature::Variable(variable) = check_head(db, item).signature
         {
             shader.check_variable(position, variable);
-            if variable.space == AddressSpace::Workgroup {
-                shared.push((item, variable.ty.layout().size));
-            } else if (variable.slot.is_some() || variable.space == AddressSpace::Immediate)
+            if (variable.slot.is_some() || variable.space == AddressSpace::Immediate)
                 && let Some(first) = slots.insert(variable.slot, item)
             {
                 shader.report_clash(first, item, variable);
             }
         }
     }
-    shader.check_workgroup_memory(&shared);
+
     shader.report.findings
 }
 
@@ -152,21 +150,6 @@ impl Shader<'_> {
         let finding = self.report.add_at(Rule::Binding, declaration(db, second), message);
         finding.related(declaration(db, first), "the other is declared here");
         finding.related(declaration(db, entry), "the entry point");
-    }
-
-    /// WebGPU counts each variable in whole blocks of 16 bytes.
-    fn check_workgroup_memory(&mut self, sizes: &[(Item, u64)]) {
-        const DEFAULT_LIMIT: u64 = 16_384;
-        let total: u128 = sizes.iter().map(|&(_, size)| u128::from(size).next_multiple_of(16)).sum();
-        if total > DEFAULT_LIMIT.into() && self.stage == Stage::Compute {
-            let message =
-                format!("this shader uses {total} bytes of workgroup memory, and the default limit is {DEFAULT_LIMIT}");
-            let finding = self.report.add_at(Rule::DeviceLimit, declaration(self.db, self.report.item), message);
-            finding.note("the host has to request a higher `maxComputeWorkgroupStorageSize`");
-            for &(item, size) in sizes {
-                finding.related(declaration(self.db, item), format!("this takes {size} bytes"));
-            }
-        }
     }
 }
 

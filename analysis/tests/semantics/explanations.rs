@@ -28,9 +28,12 @@ fn run(rule: Rule) -> Result<(), Failed> {
 /// The rules of an example's errors, and of its other diagnostics if they are `rule`.
 fn cited(example: &str, rule: Rule) -> Vec<Rule> {
     let (mut workspace, mut links) = (Workspace::default(), Links::default());
-    let included = workspace.add(String::new(), Options::default());
-    links.answers.extend([(Request::Include("color.wgsl".into()), Link::Pasted(included))]);
-    let text = format!("//!{example}");
+    let library = workspace.add("fn luminance(color: vec3f) -> f32 { return color.g; }".to_owned(), Options::default());
+    links.answers.extend([
+        (Request::Include("color.wgsl".into()), Link::Pasted(library)),
+        (Request::Module(["engine", "color"].map(Into::into).into_iter().collect()), Link::Module(vec![library])),
+    ]);
+    let text = format!("//! lints\n//!{example}");
     let diagnostics = Case::new(&mut workspace, &links, &text.lines().collect::<Vec<_>>()).diagnostics;
     diagnostics
         .iter()

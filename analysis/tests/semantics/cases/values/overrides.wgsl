@@ -38,9 +38,9 @@ var<private> list: array<f32, size>; //~ error[address-space]
 @id(1) override second = 2; //~ error[attribute] `first` already has
 @id(65536) override third = 3; //~ error[invalid-argument]
 // ---
+//! lints
 //! override side 32
 override side = 8u;
 var<workgroup> tile: array<vec4f, side * side * 2>;
-@compute @workgroup_size(side, side) //~ warning[device-limit] maxComputeInvocationsPerWorkgroup
-fn main() { tile[0] = vec4f(); } //~ warning[device-limit] maxComputeWorkgroupStorageSize
-@compute @workgroup_size(1, 1, 65) fn deep() {} //~ warning[device-limit] maxComputeWorkgroupSizeZ
+@compute @workgroup_size(side, side) //~ warning[default-limit] maxComputeInvocationsPerWorkgroup
+fn main() { _ = tile[0]; } //~ warning[default-limit] maxComputeWorkgroupStorageSize
