@@ -48,7 +48,7 @@ fn one_mistake_gives_one_error() {
         ("fn f() { do { g(); } while (a); }", "no `do`"),
         ("fn f() { switch a { case 1: g(); break; default: g(); } }", "braces"),
         ("fn f() { a[i++] = 1; }", "statement of its own"),
-        ("fn f() {\n  }\n  var a = 1;\n  return a;\n}\nfn g() {}", "expected a declaration"),
+        ("fn f() {\n  }\n  var a = 1;\n  return a;\n}\nfn g() {}", "one `}` too many"),
         ("fn f(a: f32 b: f32) {}", "`,` or `)`"),
         ("var<uniform a: f32;", "`>`"),
         ("const a = 1; /* /* */", "never closed"),
