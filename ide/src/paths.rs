@@ -28,7 +28,8 @@ pub fn links(analysis: Analysis) -> Vec<ModuleLink> {
             DirectiveKind::Import(imports) => {
                 for import in imports {
                     let module = module_of(analysis, import);
-                    if let Some((_, range)) = module.last() {
+                    let alias = import.alias.as_ref().filter(|_| module.len() == import.path.len());
+                    for (_, range) in module.last().into_iter().chain(alias) {
                         add(*range + start, Request::Module(names(module)));
                     }
                 }

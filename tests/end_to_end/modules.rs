@@ -85,6 +85,7 @@ fn imports_lead_to_their_items_and_modules() {
         ("import package::math::{TAU, $0wrap};", 1),
         ("import package::math::wrap as $0turn;", 1),
         ("import package::ma$0th::wrap;", 0),
+        ("import package::math as $0trig;", 0),
         ("import package::math;\nconst A = $0math::TAU;", 0),
         ("#include \"ma$0th.wgsl\"", 0),
     ] {
