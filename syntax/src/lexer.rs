@@ -50,6 +50,11 @@ const HOLE_BYTE: u8 = HOLE as u8;
 #[cold]
 fn dialect_token(text: &str, length: usize) -> (SyntaxKind, usize) {
     match text.as_bytes()[0] {
+        // Bevy's host code replaces `##NAME##`.
+        b'#' if text.starts_with("##") => {
+            let rest = text[2..].trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
+            (Ident, text.len() - rest.trim_start_matches('#').len())
+        }
         b'#' => lex_hash(text),
         HOLE_BYTE => (Ident, hole_length(text)),
         _ => (Unknown, length),

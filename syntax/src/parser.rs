@@ -9,6 +9,7 @@ use crate::SyntaxKind::{self, *};
 use crate::cache::Cache;
 use crate::kind::block_comment_length;
 use crate::lexer::{LOOKAHEAD, Lexeme, Lexer, lexeme_at};
+use crate::markup::Keyword;
 use crate::{Chunk, Fix, HOLE, MAX_DEPTH, Markup, Node, SyntaxError, SyntaxErrorKind, grammar};
 
 pub(crate) struct Parser<'a> {
@@ -101,8 +102,42 @@ impl<'a> Parser<'a> {
             (self.recovering, self.settled_at) = (Some(0), 0.into());
         }
         self.settle();
+        if self.has_markup {
+            self.take_other_endings();
+        }
         self.finish(Mark(0), kind);
         self.lexer.reach()
+    }
+
+    /// Where a declaration ends with the first branch of a conditional that began inside it, the others end it too.
+    fn take_other_endings(&mut self) {
+        let text = self.text;
+        let keyword = |trivia: &Lexeme| Keyword::of(&text[trivia.range]).filter(|_| trivia.kind == Directive);
+        let nest = |open: u32, trivia: &Lexeme| match keyword(trivia) {
+            Some(Keyword::If) => open + 1,
+            Some(Keyword::End) => open.saturating_sub(1),
+            _ => open,
+        };
+        let mut open = self.lexer.trivia[..self.next_trivia].iter().fold(0, nest);
+        while open > 0 {
+            let next = self.range().start();
+            let pending = self.lexer.trivia[self.next_trivia..].iter().take_while(|it| it.range.start() < next);
+            let mut depth = 1;
+            let Some(last) = pending.clone().position(|trivia| {
+                depth = nest(depth, trivia);
+                depth == 0
+            }) else {
+                return;
+            };
+            if !matches!(pending.clone().find_map(keyword), Some(Keyword::Else | Keyword::End)) {
+                return;
+            }
+            for index in self.next_trivia..=self.next_trivia + last {
+                self.push_trivia(self.lexer.trivia[index]);
+            }
+            self.next_trivia += last + 1;
+            open -= 1;
+        }
     }
 
     #[inline]

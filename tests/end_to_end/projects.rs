@@ -274,3 +274,16 @@ fn links_lead_to_one_source_and_their_loops_end() {
     }
     assert_eq!(folder.codes(&[]), ["bad.wgsl unresolved-import"]);
 }
+
+#[test]
+fn a_program_may_give_wesl_modules_their_names() {
+    let folder = Folder::new(&[
+        ("Cargo.toml", &manifest("noise", "0.1.0", "")),
+        ("src/lib.rs", "compose(&[(\"package::preamble\", PREAMBLE)]);"),
+        ("assets/noise.wesl", TWO),
+        ("assets/own.wesl", &expecting("noise", 2)),
+        ("assets/named.wesl", &expecting("package::preamble", 0)),
+        ("assets/wrong.wesl", &expecting("package::preambel", 0)),
+    ]);
+    assert_eq!(folder.codes(&[]), ["assets/wrong.wesl unresolved-import"]);
+}

@@ -203,7 +203,13 @@ impl<'db> Search<'db> {
     }
 
     fn global(&mut self, user: Item, global: &Global, used: &mut Vec<Item>) {
-        self.found.extend(guards(self.db, user, &global.path));
+        const MAX_RIVALS: usize = 32;
+        let guards = guards(self.db, user, &global.path);
+        // A declaration is meant only where none before it is there.
+        let is_meant = |index: usize| {
+            Condition::All(guards[..index].iter().map(Condition::negated).chain([guards[index].clone()]).collect())
+        };
+        self.found.extend(guards.first().cloned().into_iter().chain((1..guards.len().min(MAX_RIVALS)).map(is_meant)));
         used.extend(global.definition.item().filter(|item| !used.contains(item)));
     }
 }

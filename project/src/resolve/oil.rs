@@ -132,7 +132,7 @@ impl Resolver {
     }
 
     /// Whether the program has the module in a string or in GLSL, or gives the name to a file.
-    fn is_named_by_host(&self, project: &Path, path: &[Name]) -> bool {
+    pub(super) fn is_named_by_host(&self, project: &Path, path: &[Name]) -> bool {
         let name = path.join("::");
         let declares = |rest: &str| {
             let after = rest.trim_start().strip_prefix(&name);
@@ -145,13 +145,14 @@ impl Resolver {
         hosts.iter().filter(|host| crate::files::has_extension(host, &["rs", "glsl"])).any(|host| {
             let text = self.disk.text(host).unwrap_or_default();
             text.split("#define_import_path").skip(1).any(declares)
+                || path.len() > 1 && text.contains(&literal)
                 || ["_import_path(", "as_name:"].iter().any(|call| text.split(call).skip(1).any(assigns))
         })
     }
 }
 
 /// An import asks for its whole path, and for that less its last name. Either may be the module.
-fn unanswered<'a>(modules: &Modules<'a>) -> Vec<&'a [Name]> {
+pub(super) fn unanswered<'a>(modules: &Modules<'a>) -> Vec<&'a [Name]> {
     let is_found = |path: &[Name]| modules.get(path).is_some_and(|found| *found != Found::Missing);
     let mut paths = Vec::new();
     for &path in modules.keys().filter(|path| !is_found(path)) {

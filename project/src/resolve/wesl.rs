@@ -10,6 +10,7 @@ use shaderd_analysis::Name;
 use super::bundle::{bundle_of, bundles_for};
 use super::crates::{BEVY, Lookup, entries, family};
 use super::npm::wesl_name;
+use super::oil::unanswered;
 use super::{Found, Importer, Origin, Resolver, leading_string};
 use crate::manifest::{CARGO_TOML, WESL_TOML};
 
@@ -23,18 +24,26 @@ impl Resolver {
     pub(super) fn find_wesl_modules(&self, importer: &Importer, modules: &mut BTreeMap<&[Name], Found>) {
         let root = LazyCell::new(|| self.root_of(importer));
         let mut packages = BTreeMap::new();
-        for (path, found) in modules {
+        for (path, found) in modules.iter_mut() {
             let Some((first, rest)) = path.split_first() else { continue };
             *found = match first.as_str() {
                 "package" => Found::module(self.module_in_own_package(&root.folder, rest)),
                 "super" => Found::module(self.relative_module(importer, &root, path)),
                 name => match packages.entry(name).or_insert_with(|| self.find_package(importer, name)) {
-                    Ok(package) => Found::module(self.module_in_package(package, rest)),
+                    // A program may register the file that has its crate's name as the package's own module.
+                    Ok(package) => Found::module(
+                        self.module_in_package(package, rest).or_else(|| self.module_in_package(package, path).filter(|_| rest.is_empty())),
+                    ),
                     Err(otherwise) => otherwise.clone(),
                 },
             };
             if *found == Found::Missing && !matches!(first.as_str(), "package" | "super") {
                 *found = Found::module(importer.config.include_paths.iter().find_map(|it| self.module_in(it, path)));
+            }
+        }
+        for path in unanswered(modules).into_iter().filter(|path| path.len() > 1) {
+            if self.is_named_by_host(self.project_folder(importer.folder()), path) {
+                modules.insert(path, Found::External);
             }
         }
     }

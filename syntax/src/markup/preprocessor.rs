@@ -38,7 +38,7 @@ impl Keyword {
 /// The kind and length of the token at the start of `text`, which starts with `#`.
 pub fn lex_hash(text: &str) -> (SyntaxKind, usize) {
     let line = || text.find(['\n', '\r']).unwrap_or(text.len());
-    match Keyword::of(text).filter(|_| !text[1..].starts_with('#')) {
+    match Keyword::of(text) {
         Some(Keyword::Import) => (SyntaxKind::Directive, import_length(text, line())),
         Some(_) => (SyntaxKind::Directive, line()),
         None => Some(hole_length(text))

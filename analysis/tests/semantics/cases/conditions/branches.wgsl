@@ -112,3 +112,31 @@ const X = 1;
 // ---
 const X = 1;
 #endif //~ error[syntax] has no `#if`
+// ---
+// Each branch may end the declaration in its own way.
+@group(0) @binding(0)
+#ifdef GRAY
+var output: texture_storage_2d<r32float, write>;
+#else
+var output: texture_storage_2d<rgba8unorm, write>;
+#endif
+fn last() -> f32 {
+#ifdef GRAY
+    return 1.0; }
+#else
+    return true; } //~ error[type-mismatch]
+#endif
+fn clear() { textureStore(output, vec2(0), vec4f()); }
+// ---
+// The search reaches a declaration that several others come before.
+#ifdef FLAT
+#ifdef WRITABLE
+@group(0) @binding(0) var<storage, read_write> points: array<vec4f>;
+#else
+@group(0) @binding(0) var<storage> points: array<vec4f>;
+#endif
+#endif
+#ifdef TEXTURED
+@group(0) @binding(0) var points: texture_2d<f32>;
+fn first() -> vec4f { return textureLoad(points, vec2(0), 0); }
+#endif

@@ -19,3 +19,6 @@ fn other() { _ = misspelt; } //~ error[unresolved-name]
 …
 fn shade() -> f32 { return noise(SEED); }
 const WRONG: u32 = 1.5; //~ error[type-mismatch]
+// ---
+@group(0) @binding(0) var mip: texture_storage_2d<##FORMAT##, write>;
+const WRONG: u32 = 1.5; //~ error[type-mismatch]
