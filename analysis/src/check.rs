@@ -42,12 +42,18 @@ use crate::vocabulary::{Extension, Gate};
 use crate::{Item, Rule, Type, Value, lower};
 
 /// A declaration's signature, which is all that other declarations see of it.
-#[salsa::tracked]
+#[salsa::tracked(cycle_result = unplanned_cycle)]
 pub fn check_head(db: &dyn Db, item: Item) -> CheckedHead {
     let head = lower::head(db, item);
     let mut checker = Checker::new(db, item, &head.code, None);
     let signature = checker.declaration(head);
     CheckedHead { checked: checker.finish(), signature }
+}
+
+/// An editor may ask about a declaration that nothing uses, so that no plan has looked for its cycles.
+fn unplanned_cycle(db: &dyn Db, _: salsa::Id, item: Item) -> CheckedHead {
+    let exprs = vec![Typed::UNKNOWN; lower::head(db, item).code.exprs.len()];
+    CheckedHead { signature: Signature::Unknown, checked: Checked { exprs, ..Checked::default() } }
 }
 
 /// Empty for an item without a body.

@@ -46,6 +46,26 @@ impl Diagnostic {
     }
 }
 
+/// Code that works under wgpu tends to repeat what browsers refuse, so the third such warning stands for the rest.
+fn gather_habits(diagnostics: &mut Vec<Diagnostic>) {
+    const SHOWN: usize = 3;
+    let mut seen = FxHashMap::<String, Vec<Location>>::default();
+    diagnostics.retain(|it| {
+        it.rule != Rule::Portability || {
+            let places = seen.entry(it.message.clone()).or_default();
+            places.push(it.location);
+            places.len() <= SHOWN
+        }
+    });
+    for diagnostic in diagnostics.iter_mut().filter(|it| it.rule == Rule::Portability) {
+        if let Some([last, rest @ ..]) = seen[&diagnostic.message].get(SHOWN - 1..).filter(|it| it.len() > 1)
+            && *last == diagnostic.location
+        {
+            diagnostic.related.extend(rest.iter().map(|&location| Related { location, message: "also here".into() }));
+        }
+    }
+}
+
 impl Analysis<'_> {
     /// In the order of the text.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
@@ -69,6 +89,7 @@ impl Analysis<'_> {
         });
         diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, options.profile)));
         respell_everywhere(&mut diagnostics);
+        gather_habits(&mut diagnostics);
         diagnostics.extend(self.import_diagnostics().into_iter().chain(self.inactive_diagnostics()));
         self.lint(&mut diagnostics);
         diagnostics

@@ -99,6 +99,13 @@ fn imports_lead_to_their_items_and_modules() {
 }
 
 #[test]
+fn a_cycle_in_a_module_that_nothing_uses_does_no_harm() {
+    let mut scene =
+        Scene::new(&[("main.wesl", "import super::math::$0A;"), ("math.wesl", "const A = B; const B = A;")]);
+    assert!(scene.ask("hover")["contents"]["value"].as_str().unwrap().starts_with("const A"));
+}
+
+#[test]
 fn rename_covers_imports_and_leaves_aliases() {
     let main = "import package::math::wrap;\nfn f() { _ = $0wrap(package::math::wrap(1)); }";
     let other = "import package::math::wrap as turn;\nfn f() { _ = turn(1); }";

@@ -125,6 +125,13 @@ impl Builtin {
                 (component: INDEX, t: texture!(Depth: Cube), s: SAMPLER, coords: VEC3F) -> VEC4F;
                 (component: INDEX, t: texture!(Depth: CubeArray), s: SAMPLER, coords: VEC3F, array_index: INDEX) -> VEC4F;
             },
+            Self::TextureSampleLevel => overloads! {
+                (t: texture!(Depth: D2), s: SAMPLER, coords: VEC2F, level: F32, offset: offset(2)) -> F32;
+                (t: texture!(Depth: D2Array), s: SAMPLER, coords: VEC2F, array_index: INDEX, level: F32,
+                    offset: offset(2)) -> F32;
+                (t: texture!(Depth: Cube), s: SAMPLER, coords: VEC3F, level: F32) -> F32;
+                (t: texture!(Depth: CubeArray), s: SAMPLER, coords: VEC3F, array_index: INDEX, level: F32) -> F32;
+            },
             Self::TextureSampleGrad => overloads! {
                 (t: texture!(Depth: D2), s: SAMPLER, coords: VEC2F, ddx: VEC2F, ddy: VEC2F, offset: offset(2)) -> F32;
                 (t: texture!(Depth: D2Array), s: SAMPLER, coords: VEC2F, array_index: INDEX, ddx: VEC2F, ddy: VEC2F,

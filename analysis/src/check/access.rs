@@ -89,6 +89,14 @@ impl Checker<'_> {
                     return self.swizzled(base, scalar, view, &indices);
                 }
             }
+            Type::Matrix { columns, .. }
+                if let Some(index) = ["x", "y", "z", "w"][..columns.into()].iter().position(|&it| it == name) =>
+            {
+                let message = format!("a matrix has no member `{name}`; select a column with `[{index}]`");
+                let fix = Fix::replace(TextRange::new(self.range(base).end(), range.end()), &format!("[{index}]"));
+                self.report.add(Rule::UnknownMember, range, message).fix(fix).accepted_by("an older wgpu");
+                return self.part(base, ty.part(index), view, |value| value.part(index).clone());
+            }
             _ => {
                 let message = format!("{} has no member `{name}`", self.described(base));
                 let advice = match ty {
@@ -161,8 +169,10 @@ impl Checker<'_> {
                 }
             },
         };
-        self.report.add(Rule::UnknownMember, range, message).fix(fix);
-        None
+        let finding = self.report.add(Rule::UnknownMember, range, message).fix(fix);
+        let mixed = choose(&["xyzw", "rgba"]).filter(|it| it.len() <= 4 && it.iter().all(|&index| index < size))?;
+        finding.accepted_by("an older wgpu");
+        Some(mixed)
     }
 
     fn swizzled(&self, base: ExprId, scalar: Scalar, view: Option<View>, indices: &[u8]) -> Typed {

@@ -130,7 +130,7 @@ impl Checker<'_> {
         };
         let range = self.range(id);
         if let Some(finding) = self.report.findings.last_mut().filter(|it| range.contains_range(it.span.range)) {
-            finding.naga_accepts();
+            finding.accepted_by(if builtin == Builtin::TextureSampleLevel { "an older wgpu" } else { "wgpu" });
         }
         Typed::runtime(result)
     }

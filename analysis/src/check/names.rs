@@ -79,11 +79,12 @@ impl Checker<'_> {
         if let Some((qualifier, _)) = self.code[global].path.rsplit_once("::") {
             return self.unresolved_in_module(id, qualifier, name, range);
         }
-        let out_of_scope = self.code.locals.iter().find(|local| local.name == *name);
+        // Each search reads every name, so past a few of them only the error is worth its time.
+        let searches = self.unresolved.len() <= 8;
+        let out_of_scope = self.code.locals.iter().take_while(|_| searches).find(|local| local.name == *name);
         let translation = foreign_type(name).or_else(|| foreign::renamed(name).map(str::to_owned));
         let advice = foreign::advice(name);
-        // Each search reads every name, so past a few of them only the error is worth its time.
-        let searches = out_of_scope.is_none() && advice.is_none() && self.unresolved.len() <= 8;
+        let searches = searches && out_of_scope.is_none() && advice.is_none();
         let suggestion = translation.or_else(|| searches.then(|| self.similar_name(name, id))?);
         let finding =
             self.report.add(Rule::UnresolvedName, range, format!("unknown name `{name}`")).suggest(suggestion);

@@ -80,7 +80,10 @@ impl<'db> Lowerer<'db> {
         let kind = match keyword {
             K::LetKw if at_module_scope => {
                 let message = "a `let` can only be in a function; at module scope, use `const`";
-                self.report.add(Rule::InvalidDeclaration, range, message).fix(Fix::replace(range, "const"));
+                self.report
+                    .add(Rule::InvalidDeclaration, range, message)
+                    .fix(Fix::replace(range, "const"))
+                    .accepted_by("an older wgpu or vello");
                 BindingKind::Const
             }
             K::OverrideKw if !at_module_scope => {

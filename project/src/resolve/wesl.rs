@@ -32,7 +32,8 @@ impl Resolver {
                 name => match packages.entry(name).or_insert_with(|| self.find_package(importer, name)) {
                     // A program may register the file that has its crate's name as the package's own module.
                     Ok(package) => Found::module(
-                        self.module_in_package(package, rest).or_else(|| self.module_in_package(package, path).filter(|_| rest.is_empty())),
+                        self.module_in_package(package, rest)
+                            .or_else(|| self.module_in_package(package, path).filter(|_| rest.is_empty())),
                     ),
                     Err(otherwise) => otherwise.clone(),
                 },

@@ -68,3 +68,21 @@ fn wide() {
     let far = 10000000000; //~ warning[portability] `i32`
     //~ type f32
 }
+// ---
+//! profile wgpu
+@group(0) @binding(0) var depths: texture_depth_2d;
+@group(0) @binding(1) var nearest: sampler;
+fn more_of_them(m: mat2x3f, color: vec4f) {
+    let column = m.y; //~ warning[portability] select a column with `[1]`
+    //~ fix m[1]
+    //~ type vec3f
+    _ = m.z; //~ error[unknown-member]
+    let mixed = color.rgbw; //~ warning[portability] must all come from
+    //~ type vec4f
+    _ = textureSampleLevel(depths, nearest, vec2f(), 0.0); //~ warning[portability] an older wgpu
+}
+let A = 1u; //~ warning[portability] use `const`
+let B = A; //~ warning[portability] use `const`
+let C = B; //~ warning[portability] use `const`
+//~ related also here
+let D = C + 1; //~ value 2u
