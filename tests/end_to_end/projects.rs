@@ -287,3 +287,14 @@ fn a_program_may_give_wesl_modules_their_names() {
     ]);
     assert_eq!(folder.codes(&[]), ["assets/wrong.wesl unresolved-import"]);
 }
+
+#[test]
+fn conditional_code_past_its_limits_gets_one_refusal() {
+    let link = |n| format!("const C{} = C{n};\n", n + 1);
+    let chain = format!("@if(A) const C0 = 1;\n@else const C0 = 2;\n{}", (0..1100).map(link).collect::<String>());
+    let mistake = |n| format!("@if(A) let v{n}: u32 = x;\n");
+    let body = format!("fn f(x: f32) {{\n{}}}", (0..300).map(mistake).collect::<String>());
+    let folder = Folder::new(&[("chain.wesl", &chain), ("body.wesl", &body)]);
+    let refusals = |file| folder.codes(&[file]).into_iter().filter(|code| code.ends_with("limit")).count();
+    assert_eq!((refusals("chain.wesl"), refusals("body.wesl")), (1, 1));
+}
