@@ -70,6 +70,16 @@ impl Analysis<'_> {
     /// In the order of the text.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
         let options = self.options();
+        let mut diagnostics = self.mistakes();
+        self.lint(&mut diagnostics);
+        diagnostics
+            .retain_mut(|it| options.severity(it.rule, it.severity).map(|severity| it.severity = severity).is_some());
+        diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
+        diagnostics
+    }
+
+    /// All but the lints, in no particular order, and whatever severities the settings give.
+    pub fn mistakes(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.syntax_errors();
         let mut findings = validate::findings(self.db, self.source());
         findings.iter_mut().for_each(|finding| self.bring_home(finding));
@@ -87,14 +97,10 @@ impl Analysis<'_> {
             finding.lacks.is_none_or(|gate| lacking.insert(gate))
                 && reported.insert((finding.rule, self.locate(finding.span)))
         });
-        diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, options.profile)));
+        diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, self.options().profile)));
         respell_everywhere(&mut diagnostics);
         gather_habits(&mut diagnostics);
         diagnostics.extend(self.import_diagnostics().into_iter().chain(self.inactive_diagnostics()));
-        self.lint(&mut diagnostics);
-        diagnostics
-            .retain_mut(|it| options.severity(it.rule, it.severity).map(|severity| it.severity = severity).is_some());
-        diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
         diagnostics
     }
 

@@ -123,6 +123,13 @@ impl<'db> Analysis<'db> {
         facts(self.db, item, trust)
     }
 
+    /// Whether a declaration means the same under all flags, and has no code that we cannot see or read.
+    pub fn is_settled(self, item: Item) -> bool {
+        item.decl(self.db).variants(self.db).is_none()
+            && (self.body(item).is_none() || is_sound(self.db, item))
+            && self.codes(item).flat_map(|code| &code.globals).all(|global| is_settled(self.db, item, global))
+    }
+
     pub fn locals(self, item: Item) -> Locals {
         Locals::of(self.db, item)
     }

@@ -94,7 +94,8 @@ impl<'db> Analysis<'db> {
                 .any(|item| self.codes(item).flat_map(|code| &code.globals).any(|it| shaderd_syntax::is_hole(&it.path)))
     }
 
-    fn codes(self, item: Item) -> impl Iterator<Item = &'db crate::hir::Code> {
+    /// The head, and any body.
+    pub fn codes(self, item: Item) -> impl Iterator<Item = &'db crate::hir::Code> {
         [&lower::head(self.db, item).code].into_iter().chain(lower::body_of(self.db, item).map(|body| &body.code))
     }
 

@@ -6,6 +6,7 @@ mod compile;
 mod eval;
 mod explain;
 mod fmt;
+mod optimize;
 mod reflect;
 mod report;
 mod shader;
@@ -41,6 +42,8 @@ enum Command {
     Eval(eval::Eval),
     /// Link a shader, and write it as WGSL or for a GPU target
     Compile(compile::Compile),
+    /// Link a shader, and simplify it without changing what it does
+    Optimize(optimize::Optimize),
     /// Print what the host sees of a shader: bindings, overrides and memory layouts
     Reflect(reflect::Reflect),
     /// Explain a rule, or list them all
@@ -85,6 +88,7 @@ fn run(command: Command) -> io::Result<Status> {
         Command::Check(check) => check.run(),
         Command::Eval(eval) => eval.run(),
         Command::Compile(compile) => compile.run(),
+        Command::Optimize(optimize) => optimize.run(),
         Command::Reflect(reflect) => reflect.run(),
         Command::Explain(explain) => explain.run(),
         Command::Fmt(fmt) => fmt.run(),

@@ -3,3 +3,10 @@
 
 pub mod device;
 pub mod generate;
+
+/// The programs to run, which `SEEDS=FIRST..END` chooses.
+pub fn seeds() -> std::ops::Range<u64> {
+    let Ok(seeds) = std::env::var("SEEDS") else { return 0..200 };
+    let (first, end) = seeds.split_once("..").expect("SEEDS is FIRST..END");
+    first.parse().unwrap()..end.parse().unwrap()
+}

@@ -1,18 +1,11 @@
 //! What analysis claims of generated programs, against what a device does. `SEEDS=FIRST..END` chooses the programs.
 
-use std::ops::Range;
-
 use shaderd_analysis::hir::{Stmt, StmtKind};
 use shaderd_analysis::known::{Iterations, Known, Trust};
 use shaderd_analysis::{Analysis, Constant, Item, Options, Rule, Severity, Type, Value, Workspace};
 use shaderd_gpu::device::Device;
 use shaderd_gpu::generate::{Numbers, Probe, program};
-
-fn seeds() -> Range<u64> {
-    let Ok(seeds) = std::env::var("SEEDS") else { return 0..200 };
-    let (first, end) = seeds.split_once("..").expect("SEEDS is FIRST..END");
-    first.parse().unwrap()..end.parse().unwrap()
-}
+use shaderd_gpu::seeds;
 
 /// How many claims were put to the test.
 #[derive(Debug, Default)]

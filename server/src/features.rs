@@ -16,6 +16,7 @@ mod hints;
 mod hover;
 pub(crate) mod modules;
 mod ranges;
+mod refactorings;
 mod references;
 mod rename;
 mod signature;

@@ -18,6 +18,7 @@ mod navigation;
 mod projects;
 mod spellings;
 mod synchronization;
+mod transform;
 
 /// Valid, with nothing to warn about.
 const VALID: &str = "const ONE = 1u;\n";

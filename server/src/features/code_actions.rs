@@ -1,9 +1,10 @@
-//! Code actions: the repairs that diagnostics carry, and views of what an entry point compiles to.
+//! Code actions: the repairs that diagnostics carry, views of what an entry point compiles to, and refactorings.
 
 use rustc_hash::FxHashMap;
 use serde_json::json;
 use shaderd_analysis::{Diagnostic, Rule};
 use shaderd_project::{Locator, SETTINGS_FILE, SettingsFile, real_path};
+use shaderd_syntax::Fix;
 use tower_lsp_server::jsonrpc::Result;
 
 use super::{compile, diagnostics};
@@ -17,10 +18,9 @@ use crate::server::Server;
 const MOST_FIXES: usize = 8;
 
 pub(super) fn capability(editor: &Editor) -> Option<lsp::CodeActionProvider> {
-    let options = lsp::CodeActionOptions {
-        code_action_kinds: Some(vec![CodeActionKind::QuickFix, CodeActionKind::new(compile::ACTION)]),
-        ..Default::default()
-    };
+    use CodeActionKind::{QuickFix, RefactorExtract, RefactorInline, RefactorRewrite};
+    let kinds = vec![QuickFix, RefactorExtract, RefactorInline, RefactorRewrite, CodeActionKind::new(compile::ACTION)];
+    let options = lsp::CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() };
     Some(match editor.supports("/textDocument/codeAction/codeActionLiteralSupport") {
         true => lsp::CodeActionProvider::CodeActionOptions(options),
         false => lsp::CodeActionProvider::Bool(true),
@@ -29,15 +29,15 @@ pub(super) fn capability(editor: &Editor) -> Option<lsp::CodeActionProvider> {
 
 impl Server {
     pub(super) async fn code_actions(&self, params: lsp::CodeActionParams) -> Result<Option<Vec<lsp::CodeAction>>> {
-        let lsp::CodeActionParams { text_document, range, context, .. } = params;
+        let lsp::CodeActionParams { text_document, range, context, .. } = params.clone();
         let only = context.only.unwrap_or_default();
-        let is_wanted = |kind: &str| only.is_empty() || only.iter().any(|wanted| kind.starts_with(wanted.as_str()));
         let mut actions = Vec::new();
-        if is_wanted(CodeActionKind::QuickFix.as_str()) {
+        if is_wanted(&only, CodeActionKind::QuickFix.as_str()) {
             let Some(fixes) = self.quick_fixes(&text_document, range).await? else { return Ok(None) };
             actions = fixes;
         }
-        if is_wanted(compile::ACTION) {
+        actions.extend(self.refactorings(params).await?.into_iter().flatten());
+        if is_wanted(&only, compile::ACTION) {
             let views = self.request(&text_document.uri, move |cx| Some(compile::actions(cx, cx.text_range(range))));
             actions.extend(views.await?.unwrap_or_default());
         }
@@ -69,11 +69,18 @@ impl Server {
     }
 }
 
+pub(super) fn is_wanted(only: &[CodeActionKind], kind: &str) -> bool {
+    only.is_empty() || only.iter().any(|wanted| kind.starts_with(wanted.as_str()))
+}
+
 fn quick_fix(cx: &Context, diagnostic: &Diagnostic) -> Option<lsp::CodeAction> {
     let fix = diagnostic.fix.as_ref()?;
+    Some(action(cx, diagnostic, fix.title.clone(), workspace_edit(cx, fix)))
+}
+
+pub(super) fn workspace_edit(cx: &Context, fix: &Fix) -> lsp::WorkspaceEdit {
     let changes = [(cx.uri().clone(), fix.edits.iter().map(|edit| cx.text_edit(edit)).collect())];
-    let edit = lsp::WorkspaceEdit { changes: Some(changes.into()), ..Default::default() };
-    Some(action(cx, diagnostic, fix.title.clone(), edit))
+    lsp::WorkspaceEdit { changes: Some(changes.into()), ..Default::default() }
 }
 
 /// For the note on the files that a host joins.

@@ -1,0 +1,45 @@
+//! `shaderd optimize`.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::Args;
+use shaderd_syntax::format::Options;
+use shaderd_transform::{Style, optimize};
+
+use crate::arguments::SettingsArguments;
+use crate::shader::{Shader, deliver};
+use crate::{Status, report, tell};
+
+#[derive(Args)]
+pub struct Optimize {
+    /// A shader of any dialect
+    file: PathBuf,
+    /// Shorten names, and leave out comments and blank space
+    #[arg(long)]
+    minify: bool,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingsArguments,
+}
+
+impl Optimize {
+    pub fn run(self) -> io::Result<Status> {
+        Ok(self.optimize().err().unwrap_or(Status::Fine))
+    }
+
+    fn optimize(self) -> Result<(), Status> {
+        let mut shader = Shader::open(&self.file, self.settings.settings())?;
+        let layout = shader.project.config(shader.source).format_options(Options::default().indent);
+        let style = if self.minify { Style::Minified } else { Style::Readable(layout) };
+        let mut module = shader.link()?;
+        let linked = module.analysis();
+        let optimized = optimize(linked.text(), linked.options(), style).map_err(|reason| {
+            tell(&report::failure(reason));
+            Status::Errors
+        })?;
+        deliver(optimized.as_bytes(), self.output.as_deref())
+    }
+}

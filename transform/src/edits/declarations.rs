@@ -1,0 +1,85 @@
+//! What the optimizer does to whole declarations. These ranges are in the source.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use shaderd_analysis::check::Signature;
+use shaderd_analysis::types::{AddressSpace, Type};
+use shaderd_analysis::{Item, ItemKind, Name};
+use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
+
+use crate::program::Program;
+use crate::splice::fix;
+use crate::unit::Unit;
+
+const LINE_BREAKS: [char; 7] = ['\n', '\u{B}', '\u{C}', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+
+/// The bindings that each entry point uses.
+pub type Layouts = BTreeMap<Name, BTreeSet<Name>>;
+
+pub fn layouts(program: &Program) -> Layouts {
+    program.entry_points().filter_map(|item| Some((program.name(item)?.clone(), program.bindings(item)))).collect()
+}
+
+/// Turns each override that has been given a value into a constant.
+pub fn specialize(program: &Program) -> Vec<Fix> {
+    let constant = |item: Item| {
+        let Signature::Override { typed, is_configured: true, .. } = program.signature(item) else { return None };
+        let text = format!("const {} = {};", program.name(item)?, typed.constant()?);
+        Some(fix("Specialize", [Edit::replace(program.analysis.syntax_of(item).0.range(), text)]))
+    };
+    program.analysis.items().filter_map(constant).collect()
+}
+
+/// Removes what neither an entry point nor the host needs, with its comment. A file without entry points keeps all.
+pub fn remove_unused(program: &Program, layouts: &Layouts) -> Vec<Fix> {
+    let (analysis, text) = (program.analysis, program.analysis.text());
+    let is_root = |&item: &Item| {
+        layouts.is_empty()
+            || program.is_entry_point(item)
+            || matches!(analysis.label(item).kind, ItemKind::Directive | ItemKind::Override)
+            || program.name(item).is_some_and(|name| layouts.values().any(|bindings| bindings.contains(name)))
+    };
+    let used = program.reachable(analysis.items().filter(is_root));
+    let removal = |item: Item| {
+        let (node, gap) = analysis.syntax_of(item);
+        // The comment that starts a file may be its licence.
+        let gap = gap.map(|gap| gap.range()).filter(|gap| gap.start() > TextSize::default());
+        let start = gap.map_or(node.range().start(), |gap| {
+            let lines = &text[gap];
+            let own = lines.rfind("\n\n").or(lines.find('\n')).filter(|&at| !lines[..at].contains("/*"));
+            own.map_or(gap.end(), |at| gap.start() + TextSize::of(&lines[..=at]))
+        });
+        let line = text[node.range().end().into()..].split(LINE_BREAKS).next();
+        let rest = line.filter(|it| it.trim_start().starts_with("//"));
+        Edit::replace(TextRange::new(start, node.range().end() + TextSize::of(rest.unwrap_or_default())), "")
+    };
+    // One fix, since they may name each other.
+    let edits: Vec<Edit> = analysis.items().filter(|item| !used.contains(item)).map(removal).collect();
+    if edits.is_empty() { Vec::new() } else { vec![fix("Remove unused declarations", edits)] }
+}
+
+/// Names each binding that an entry point has stopped using, so that an automatic layout still has it.
+pub fn keep_layouts(program: &Program, layouts: &Layouts) -> Vec<Fix> {
+    let mention = |name: &Name| match program.signature(program.analysis.resolve(name).item()?) {
+        Signature::Variable(it) if matches!(it.ty, Type::BindingArray(_)) && it.space == AddressSpace::Handle => {
+            Some(format!("\n_ = {name}[0];"))
+        }
+        Signature::Variable(it) if it.space == AddressSpace::Handle => Some(format!("\n_ = {name};")),
+        _ => Some(format!("\n_ = &{name};")),
+    };
+    let restore = |item: Item| {
+        let (unit, used) = (Unit::body(program, item)?, program.bindings(item));
+        let lost: Vec<&Name> = layouts[program.name(item)?].difference(&used).collect();
+        let block = unit.block.filter(|_| !lost.is_empty())?;
+        let brace = unit.inside(block).map(TextRange::start).or(block.statements.first().map(|it| it.range.start()));
+        let offset = brace.unwrap_or(block.range.end() - TextSize::of('}'));
+        let mut edits = vec![Edit::insert(offset, lost.iter().filter_map(|name| mention(name)).collect::<String>())];
+        for parameter in lost.iter().filter_map(|name| unit.local_at(name, offset)) {
+            let (declared, name) = (&unit.code[parameter], unit.fresh(&unit.code[parameter].name));
+            let places = unit.uses(parameter).iter().map(|&used| unit.range(used)).chain([declared.name_range]);
+            edits.extend(places.map(|range| Edit::replace(range, name.as_str())));
+        }
+        Some(fix("Keep the layout", edits).shifted(unit.start))
+    };
+    program.entry_points().filter_map(restore).collect()
+}

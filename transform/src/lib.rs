@@ -1,0 +1,22 @@
+//! Edits that keep a shader's meaning, as refactorings and as an optimizer. This crate knows nothing of the disk, of LSP
+//! or of naga.
+//!
+//! Each file in `edits` is one transformation: a precondition, and an edit of the text, so that comments survive. They
+//! share what `effects`, `phases`, `names` and `splice` know of the ways in which meaning can change silently. Whatever
+//! would show as an error is left to the [`Guard`], which analyses the edited text.
+
+mod edits;
+mod effects;
+mod guard;
+mod minify;
+mod names;
+mod optimize;
+mod phases;
+mod program;
+mod refactor;
+mod splice;
+mod unit;
+
+pub use guard::Guard;
+pub use optimize::{Style, optimize};
+pub use refactor::{Kind, Refactoring, refactorings};

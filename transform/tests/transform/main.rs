@@ -1,0 +1,7 @@
+mod optimize;
+mod refactor;
+
+/// Without the differences that layout makes.
+fn words(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,70 @@
+use shaderd_analysis::Options;
+use shaderd_transform::{Style, optimize};
+
+use crate::words;
+
+fn optimized(text: &str, overrides: &[(&str, f64)], style: Style) -> String {
+    let overrides = overrides.iter().map(|&(name, value)| (name.into(), value)).collect();
+    words(&optimize(text, &Options { overrides, ..Options::default() }, style).unwrap())
+}
+
+fn readable(text: &str) -> String {
+    optimized(text, &[], Style::Readable(Default::default()))
+}
+
+const BUFFER: &str = "@group(0) @binding(0) var<storage, read_write> o: array<i32>;";
+const MAIN: &str = "@compute @workgroup_size(1) fn main() {";
+
+#[test]
+fn bodies() {
+    let functions = "fn sq(x: i32) -> i32 { return x * x; } fn next() -> i32 { o[9]++; return o[9]; }";
+    for (body, expected) in [
+        ("var s = 0; for (var i = 0; i < 4; i++) { s += sq(i); } o[0] = sq(3);", "o[0] = 9i;"),
+        ("let a = o[1]; let b = a + 1; o[0] = b * 2;", "o[0] = (o[1] + 1) * 2;"),
+        ("let a = o[1]; o[1] = 2; o[0] = a;", "let a = o[1]; o[1] = 2; o[0] = a;"),
+        ("if sq(2) > 5 { o[0] = 1; } else if o[1] > 0 { o[0] = 2; }", "if o[1] > 0 { o[0] = 2; }"),
+        ("switch sq(2) { case 4 { o[0] = 1; break; } default { o[0] = 2; } }", "o[0] = 1;"),
+        ("for (var i = 5; i < 4; i++) { o[i] = 1; } o[0] = 2;", "o[0] = 2;"),
+        ("let unused = next();", "o[9]++;"),
+        ("let zero = 0; o[0] = o[1] / zero;", "let zero = 0; o[0] = o[1] / zero;"),
+        ("if false { o[0] = 1; }", "_ = &o;"),
+        ("/* why */ o[0] = 1 + 2;", "/* why */ o[0] = 3;"),
+    ] {
+        let result = readable(&format!("{BUFFER}\n{functions}\n{MAIN} {body} }}"));
+        assert_eq!(result, format!("{BUFFER} {MAIN} {expected} }}"), "{body}");
+    }
+}
+
+#[test]
+fn only_the_overrides_that_are_given_are_specialized() {
+    let text = format!(
+        "{BUFFER} @id(7) override A = false; override B = 2; override C = 3; {MAIN} if A {{ o[0] = B + 1; }} }}"
+    );
+    let expected = format!("{BUFFER} override B = 2; override C = 3; {MAIN} o[0] = B + 1; }}");
+    assert_eq!(optimized(&text, &[("7", 1.0)], Style::Readable(Default::default())), expected);
+}
+
+#[test]
+fn a_library_keeps_its_declarations_and_their_names() {
+    let text = "const N = 2 * 3; fn unused(value: i32) -> i32 { return value - -N; }";
+    assert_eq!(readable(text), "const N = 6; fn unused(value: i32) -> i32 { return value - -6; }");
+    assert_eq!(optimized(text, &[], Style::Minified), "const N=6;fn unused(a:i32)->i32{return a- -6;}");
+}
+
+#[test]
+fn minifying_keeps_the_names_that_the_host_uses() {
+    let text = "struct Data { count: i32 } override a = 1; // note
+        @group(0) @binding(0) var<storage, read_write> data: Data; var<private> total: i32;
+        @compute @workgroup_size(1) fn main() { let old = data.count; total += a; data.count = old * old + total; }";
+    let expected = "struct b{count:i32}override a=1;@group(0)@binding(0)var<storage,read_write>data:b;var<private>c:i32;\
+        @compute@workgroup_size(1)fn main(){let b=data.count;c+=a;data.count=b*b+c;}";
+    assert_eq!(optimized(text, &[], Style::Minified), expected);
+}
+
+#[test]
+fn removing_a_declaration_puts_no_code_into_a_comment() {
+    for before in ["override A = 1; // kept\nconst B = 2; ", "override A = 1; const B = 2; // gone\r"] {
+        let result = optimized(&format!("{before}{MAIN} }}"), &[], Style::Minified);
+        assert_eq!(result, "override A=1;@compute@workgroup_size(1)fn main(){}");
+    }
+}

@@ -1,0 +1,196 @@
+//! `$` marks the cursor, or both ends of the selection.
+
+use shaderd_analysis::{Options, Severity, Workspace};
+use shaderd_syntax::{TextRange, TextSize};
+use shaderd_transform::{Guard, refactorings};
+
+use crate::words;
+
+fn refactored(title: &str, marked: &str) -> Option<String> {
+    let (start, last) = (marked.find('$').unwrap(), marked.rfind('$').unwrap());
+    let range = TextRange::new(TextSize::new(start as u32), TextSize::new(last.saturating_sub(1).max(start) as u32));
+    let (text, mut workspace) = (marked.replace('$', ""), Workspace::default());
+    let source = workspace.add(text.clone(), Options::default());
+    assert_eq!(workspace.analyze(source).diagnostics().iter().find(|it| it.severity == Severity::Error), None);
+    let found = refactorings(workspace.analyze(source), range);
+    let mut guard = Guard::new(&mut workspace, source);
+    found.iter().find(|it| it.fix.title.starts_with(title) && guard.admits(it)).map(|it| it.fix.apply(&text))
+}
+
+const CONTEXT: &str = "var<private> g: i32; override O = 1;
+fn bump() -> i32 { g++; return g; }
+fn twice(x: i32) -> i32 { return x * 2; }
+fn half(x: f32) -> f32 { return x / 2; }
+fn set_to(p: ptr<function, i32>, n: i32) { let t = n + 1; *p = t; }
+fn early(n: i32) -> i32 { if n > 0 { return 1; } return 2; }
+fn f(n: i32, x: f32, b: bool) {";
+
+/// Each case is the body of a function, and what it becomes. An empty result means that nothing is offered.
+#[track_caller]
+fn check(title: &str, cases: &[(&str, &str)]) {
+    for (body, expected) in cases {
+        let result = refactored(title, &format!("{CONTEXT} {body} }}"));
+        let result = result.as_ref().map_or("", |text| text[CONTEXT.len()..].strip_suffix('}').unwrap());
+        assert_eq!(words(result), *expected, "{body}");
+    }
+}
+
+#[test]
+fn values() {
+    check(
+        "Replace with",
+        &[
+            ("g = $twice(3) + 1;", "g = 7i;"),
+            ("let a = -2; g = n-$a;", "let a = -2; g = n- -2i;"),
+            ("let a = 2147483647; g = a $+ 1;", "let a = 2147483647; g = i32(-2147483648);"),
+            ("let a = 0; g = n / $a;", ""),
+            ("let a = 2; g = O * $a;", ""),
+            ("let a = 2u; g = (1 << $a) / n;", "let a = 2u; g = 4i / n;"),
+            ("g = $O + 1;", ""),
+            ("g = $bump() * 0;", ""),
+            ("g = 1 $+ /* why */ 2;", ""),
+        ],
+    );
+}
+
+#[test]
+fn inlining_a_variable() {
+    check(
+        "Inline",
+        &[
+            ("let $a = n + 1; g = a * a;", "g = (n + 1) * (n + 1);"),
+            ("let $a = n - 1; g = 5 - a;", "g = 5 - (n - 1);"),
+            ("let $a = 7; _ = f32(a / 2);", "_ = f32(7i / 2);"),
+            ("let $a: f32 = 1 + 2; _ = a / 2;", "_ = f32(1 + 2) / 2;"),
+            ("let $a = n < 1; _ = vec2(a, n > 2);", "_ = vec2((n < 1), n > 2);"),
+            ("let $a = bump(); g = a;", "g = bump();"),
+            ("let $a = bump(); g += a;", ""),
+            ("let $a = bump(); _ = g + a;", ""),
+            ("let $a = bump(); _ = b && a > 0;", ""),
+            ("let $a = bump(); _ = a + a;", ""),
+            ("let $a = g; bump(); _ = a;", ""),
+            ("var v = 1; let p = &v; let $a = v; *p = 2; g = a;", ""),
+            ("var v = 1; let $a = v; for (; v < 9; v++) { g = a; }", ""),
+            ("var v = array(1, 2); let $a = v; v[0] = 3; g = a[n];", ""),
+            ("let $a = n; { let n = 2; g = a + n; }", ""),
+            ("let $a = 3u; _ = (1 << a) * 1000000000 / 7;", ""),
+            ("let $a = O - 1; g = n / a;", ""),
+            ("let $a = dpdx(x); if b { g = i32(a); }", ""),
+        ],
+    );
+}
+
+#[test]
+fn inlining_a_function() {
+    check(
+        "Inline",
+        &[
+            ("g = $twice(n + 1) * 3;", "g = (n + 1) * 2 * 3;"),
+            ("_ = $half(1);", "_ = 1.0f / 2;"),
+            ("g = $twice(bump());", "let x_2 = bump(); let twice_result = x_2 * 2; g = twice_result;"),
+            ("var t = 0; $set_to(&t, 1);", "var t = 0; let p = &t; let n_2: i32 = 1; let t_2 = n_2 + 1; *p = t_2;"),
+            ("_ = g + $bump();", ""),
+            ("while $bump() < 3 {}", ""),
+            ("let g = 1; _ = $bump();", ""),
+            ("_ = $early(n);", ""),
+        ],
+    );
+}
+
+#[test]
+fn extracting_a_name() {
+    check(
+        "Extract into a v",
+        &[
+            ("let value = 1; g = $n * 2$ + value;", "let value = 1; let value_2 = n * 2; g = value_2 + value;"),
+            ("_ = bump() + $g$;", ""),
+            ("_ = b || $bump() > 0$;", ""),
+            ("while $g < 3$ { g++; }", ""),
+            ("$g$ = 1;", ""),
+        ],
+    );
+    check("Extract into a c", &[("_ = x * $(1 + 2)$;", "const VALUE = 1 + 2; _ = x * VALUE;")]);
+}
+
+#[test]
+fn extracting_a_function() {
+    let text = "fn f(n: i32) -> i32 {\n  var s = 0;\n  $s += n; // more\n  let d = s * 2;$\n  return d;\n}\n";
+    let expected = "fn f(n: i32) -> i32 {\n  var s = 0;\n  let d = extracted(n, &s);\n  return d;\n}\n
+fn extracted(n: i32, s: ptr<function, i32>) -> i32 {\n  *s += n; // more\n  let d = *s * 2;\n  return d;\n}\n";
+    assert_eq!(refactored("Extract into a f", text).unwrap(), expected);
+    check("Extract into a f", &[("$if b { return; }$ g = 1;", "")]);
+}
+
+#[test]
+fn declarations() {
+    check(
+        "Change",
+        &[
+            ("var $a = n; g = a;", "let a = n; g = a;"),
+            ("var $a = 0; g = n / a;", ""),
+            ("var $a = 1u; let c = a + 31; g = n << c;", ""),
+            ("var $a = n; set_to(&a, 1);", ""),
+            ("let $a = 7; g = a;", "const a: i32 = 7; g = a;"),
+            ("let $a = 0; g = n / a;", ""),
+        ],
+    );
+    check("Add the type", &[("let $a = vec2(x);", "let a: vec2f = vec2(x);"), ("const $a = 1;", "")]);
+}
+
+#[test]
+fn conditions_and_operands() {
+    check(
+        "Invert",
+        &[
+            ("$if n < 1 { g = 1; } else { /* two */ }", "if n >= 1 { /* two */ } else { g = 1; }"),
+            ("$if x < 1 { g = 1; } else {}", "if !(x < 1) {} else { g = 1; }"),
+        ],
+    );
+    check(
+        "Swap",
+        &[
+            ("_ = n + 1 $< g;", "_ = g > n + 1;"),
+            ("_ = x + 1 $+ x;", "_ = x + (x + 1);"),
+            ("_ = g $+ bump();", ""),
+            ("_ = mat2x2f() $* vec2(x);", ""),
+            ("_ = n $- 1;", ""),
+        ],
+    );
+    check("Remove", &[("$if 1 > 2 { g = 1; } else { g = 2; }", "{ g = 2; }"), ("$if O > 2 { g = 1; }", "")]);
+}
+
+#[test]
+fn loops() {
+    check(
+        "Change to",
+        &[
+            (
+                "$for (var i = 0; i < n; i++) { g += i; }",
+                "{ var i = 0; loop { if i >= n { break; } g += i; continuing { i++; } } }",
+            ),
+            ("$while b { bump(); }", "loop { if !b { break; } bump(); }"),
+            ("$for (var i = 0; i < n; i++) { var i = 2; }", ""),
+            ("$loop { if !b { break; } bump(); }", "while b { bump(); }"),
+            (
+                "var i = 0; $loop { if i >= n { break; } g += i; continuing { i++; } }",
+                "for (var i = 0; i < n; i++) { g += i; }",
+            ),
+            ("$loop { if b { break; } let n = 2; continuing { g += n; } }", ""),
+        ],
+    );
+}
+
+#[test]
+fn parameters() {
+    let text = "var<private> g: i32; fn h() -> i32 { g++; return 1; } fn f($a: i32, b: i32) {} fn u() { f(g, 2); }";
+    assert!(refactored("Move", text).unwrap().ends_with("fn f(b: i32, a: i32) {} fn u() { f(2, g); }"));
+    assert_eq!(refactored("Move", &text.replace("g, 2)", "g, h())")), None);
+}
+
+#[test]
+fn nothing_rests_on_a_flag_or_drops_a_binding() {
+    let flagged = "#ifdef A\nconst N = 1;\n#else\nconst N = 2;\n#endif\nconst M = 3;\nfn f() -> i32 { return $N + 1; }";
+    assert_eq!(refactored("", flagged), None);
+    assert!(refactored("Replace", &flagged.replace("$N", "$M")).unwrap().ends_with("return 4; }"));
+    assert_eq!(refactored("Remove", "@group(0) @binding(0) var<uniform> u: f32; fn f() { $_ = u; }"), None);
+}
