@@ -212,8 +212,9 @@ impl Generator {
             self.line(format!("var {name} = {value};"));
             self.scope.push(Local { name, ty, kind: Kind::Value });
         }
-        // Deeper expressions of floats seldom have a value that can be known.
-        for _ in 0..if self.types.contains(&Ty::Float) { length } else { 0 } {
+        // Deeper expressions of floats seldom have a value that can be known. These are only in the entry point,
+        // since lavapipe inlines every call and is slow to compile long shaders.
+        for _ in 0..if self.types.contains(&Ty::Float) && result.is_none() { length } else { 0 } {
             let (ty, name) = (self.pick(&[Ty::Float, Ty::Float, Ty::Float, Ty::Floats, Ty::Matrix]), self.fresh("v"));
             let value = self.operation(ty, 0);
             self.line(format!("var {name} = {value};"));
