@@ -66,7 +66,7 @@ impl Build {
         let job = |linked: Linked| {
             // The oldest naga asks for the fewest directives, and analysis has seen to the ones that WGSL wants.
             let task = Task::new(analysis, &linked, &[target], Some(0));
-            Job { task: Task { output: Some(output.clone()), ..task }, linked }
+            Job { task: Task { output: Some(output.clone()), ..task }, linked, excused: Vec::new() }
         };
         let forms = [Edits::new()].into_iter().chain(digest::digest(analysis, &entry_points));
         let forms = forms.map(|edits| edited([edits, digest::alignments(analysis)].concat()));

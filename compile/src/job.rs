@@ -4,7 +4,7 @@ use shaderd_analysis::{Analysis, Diagnostic, Flags, Location, Related, Rule};
 use shaderd_syntax::TextRange;
 
 use crate::task::{Failure, Label, Outcome, Task};
-use crate::{Linked, Module, Target, link, without_errors};
+use crate::{Linked, Module, NAGA_VERSION, Target, link, without_errors};
 
 /// A diagnostic of [`Rule::Naga`].
 pub type Refusal = Diagnostic;
@@ -12,6 +12,8 @@ pub type Refusal = Diagnostic;
 pub struct Job {
     pub(crate) task: Task,
     pub(crate) linked: Linked,
+    /// In the linked text, what the older naga that it is written for accepts, although ours may not.
+    pub(crate) excused: Vec<TextRange>,
 }
 
 impl Job {
@@ -21,6 +23,13 @@ impl Job {
         let job = |linked: &Linked, analysis: Analysis| Self {
             task: Task::new(analysis, linked, targets, written_for),
             linked: linked.clone(),
+            excused: match written_for {
+                Some(..NAGA_VERSION) => {
+                    let warnings = analysis.diagnostics().into_iter().filter(|it| it.rule == Rule::Portability);
+                    warnings.map(|warning| warning.location.range).collect()
+                }
+                _ => Vec::new(),
+            },
         };
         if analysis.is_plain() {
             return Some(job(&link(analysis, &Flags::new()).ok()?, analysis));
@@ -31,12 +40,14 @@ impl Job {
     }
 
     pub(crate) fn placed(&self, outcome: Outcome) -> Result<Vec<u8>, Vec<Refusal>> {
-        outcome.map_err(|failures| failures.into_iter().map(|failure| self.refusal(failure)).collect())
+        let is_excused = |label: &Label| self.excused.iter().any(|range| range.intersect(range_of(label)).is_some());
+        let counts = |failure: &Failure| !failure.labels.first().is_some_and(is_excused);
+        outcome.map_err(|failures| failures.into_iter().filter(counts).map(|failure| self.refusal(failure)).collect())
     }
 
     fn refusal(&self, failure: Failure) -> Refusal {
         let Self { linked, .. } = self;
-        let location = |label: &Label| linked.origin(TextRange::new(label.range.start.into(), label.range.end.into()));
+        let location = |label: &Label| linked.origin(range_of(label));
         let (main, others) = failure.labels.split_first().unzip();
         let explained = |label: &&Label| !label.message.is_empty();
         let mut message = failure.message;
@@ -50,4 +61,8 @@ impl Job {
         linked.bring_home(&mut refusal);
         refusal
     }
+}
+
+fn range_of(label: &Label) -> TextRange {
+    TextRange::new(label.range.start.into(), label.range.end.into())
 }

@@ -13,14 +13,7 @@ pub fn diagnostics(analysis: Analysis, config: &Config, hosting: &Hosting, refus
     let mut diagnostics = analysis.diagnostics();
     hosting.adjust(analysis, config, &mut diagnostics);
     if let (Some(severity), [_, ..]) = (naga_severity(config), refusals) {
-        // An older naga accepts what our warning is about, although ours no longer does.
-        let is_older = config.locked_naga.is_some_and(|version| version < NAGA_VERSION) && !config.targets_named;
-        let is_excused = |refusal: &Refusal| {
-            let mut warnings = diagnostics.iter().filter(|it| is_older && it.rule == Rule::Portability);
-            warnings.any(|warning| warning.location.range.intersect(refusal.location.range).is_some())
-        };
-        let refusals: Vec<_> = refusals.iter().filter(|refusal| !is_excused(refusal)).collect();
-        diagnostics.extend(refusals.into_iter().map(|refusal| Diagnostic { severity, ..refusal.clone() }));
+        diagnostics.extend(refusals.iter().map(|refusal| Diagnostic { severity, ..refusal.clone() }));
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
     }
     diagnostics

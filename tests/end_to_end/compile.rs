@@ -142,6 +142,7 @@ fn what_an_older_naga_accepts_gets_one_warning() {
     let lock = "[[package]]\nname = \"naga\"\nversion = \"24.0.0\"\n";
     let shader = "var<workgroup> a: atomic<u32>;\nfn f() -> u32 { return a; }";
     let folder = Folder::new(&[("Cargo.toml", ""), ("Cargo.lock", lock), ("a.wgsl", shader)]);
+    folder.write("b.wgsl", "#include \"a.wgsl\"\nfn g() -> u32 { return f(); }");
     assert_eq!(folder.codes(&[]), ["a.wgsl portability"]);
 }
 
