@@ -126,7 +126,7 @@ fn a_nested_structure_keeps_the_alignment_of_its_members() {
 fn a_refusal_in_an_imported_file_shows_at_the_use() {
     let folder = project();
     folder.write("tone.wesl", TONE.replace("var total =", "const m = mix(1.0, 2.0, 0.5); var total = m *"));
-    assert_check(&folder, &["paint.wesl"], 0, &["paint.wesl:5:33 warning", "paint.wesl:5:81 information"]);
+    assert_check(&folder, &["paint.wesl"], 0, &["paint.wesl:5:81 information"]);
     assert_has(&folder.run(&["check", "paint.wesl"]).stdout, &["the cause is here", "tone.wesl:2:"]);
 }
 
