@@ -12,9 +12,11 @@ use internment::Intern;
 pub(crate) use judge::{exact_configurations, is_plain, verdict};
 use shaderd_syntax::{Condition, FlagValue, TextRange};
 pub(crate) use solve::Choice;
+pub(crate) use suspects::variations;
 pub(crate) use variant::{body_part, head_part, parts, variant_of};
 
 use crate::inputs::Db;
+use crate::names::roots;
 use crate::{Decl, Name, Source};
 
 pub type Flags = BTreeMap<Name, FlagValue>;
@@ -113,6 +115,22 @@ impl Reach {
         self.uses_root |= used.uses_root;
         self.add_flags(&used.flags);
     }
+}
+
+/// The configurations that differ from one in a single suspect, or in the root, and in which `active` still holds.
+fn neighbours(
+    db: &dyn Db,
+    decl: Decl,
+    from: Configuration,
+    active: &Condition,
+    suspects: Vec<Condition>,
+) -> impl Iterator<Item = Configuration> {
+    let flips = suspects.into_iter().filter_map(move |suspect| {
+        let mut choice = Choice::near(from);
+        let flipped = if from.satisfies(&suspect) { suspect.negated() } else { suspect };
+        choice.require(&active.and(&flipped)).then(|| choice.configuration())
+    });
+    flips.chain(roots(db, decl.source(db)).iter().map(move |&root| Configuration { root: Some(root), ..from }))
 }
 
 /// When the code at a range of a declaration is active.

@@ -1,7 +1,7 @@
 //! Diagnostics as users see them: placed in the text, filtered by settings, and one for each mistake.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderd_syntax::{Chunk, Edit, Fix, SyntaxKind, TextRange, TextSize};
+use shaderd_syntax::{Chunk, Edit, Fix, SyntaxKind, TextRange};
 
 use crate::conditions::Choice;
 use crate::finding::{Finding, Span};
@@ -98,6 +98,7 @@ impl Analysis<'_> {
                 && reported.insert((finding.rule, self.locate(finding.span)))
         });
         diagnostics.extend(findings.into_iter().map(|finding| self.present(finding, self.options().profile)));
+        self.excuse_macros(&mut diagnostics);
         respell_everywhere(&mut diagnostics);
         gather_habits(&mut diagnostics);
         diagnostics.extend(self.import_diagnostics().into_iter().chain(self.inactive_diagnostics()));
@@ -171,7 +172,7 @@ impl Analysis<'_> {
         let last = blank_lines
             .filter(|token| token.kind() == SyntaxKind::Whitespace && token.text().matches('\n').count() > 1)
             .last();
-        let offset = last.map_or(TextSize::new(0), |token| token.range().end());
+        let offset = last.map_or(text.start(), |token| token.range().end());
         Fix::new(format!("Add `enable {extension};`"), [Edit::insert(offset, format!("enable {extension};{newline}"))])
     }
 }

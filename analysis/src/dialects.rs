@@ -1,9 +1,10 @@
 //! The diagnostics on a source's markup: imports that lead nowhere, and code that the settings leave out.
 
-use shaderd_syntax::{Directive, DirectiveKind, Fix, Import, TextRange, TextSize};
+use rustc_hash::FxHashSet;
+use shaderd_syntax::{Directive, DirectiveKind, Encoding, Fix, FlagValue, Import, TextRange, TextSize, tokens};
 
 use crate::conditions::exact_configurations;
-use crate::names::{ImportProblem, broken_imports};
+use crate::names::{ImportProblem, broken_imports, pasted};
 use crate::{Analysis, Diagnostic, Link, Location, Request, Rule, Severity};
 
 impl<'db> Analysis<'db> {
@@ -76,6 +77,26 @@ impl<'db> Analysis<'db> {
             diagnostic.severity = Severity::Warning;
         }
         diagnostic
+    }
+
+    /// A macro may stand for any syntax, so nothing is known of a declaration that fails to parse on a line with one.
+    pub(crate) fn excuse_macros(self, diagnostics: &mut Vec<Diagnostic>) {
+        let macros = pasted(self.db, self.source()).iter().flat_map(|part| &part.value.outline(self.db).macros);
+        let names: FxHashSet<&str> =
+            macros.filter(|it| it.value.1 == FlagValue::Bool(true)).map(|it| it.value.0.as_str()).collect();
+        let (text, tree) = (self.text(), self.tree());
+        let errors = diagnostics.iter().filter(|it| !names.is_empty() && it.rule == Rule::Syntax);
+        let lines: FxHashSet<_> =
+            errors.map(|it| text.position(it.location.range.start(), Encoding::Utf8).line).collect();
+        let has_macro = |&line: &TextRange| {
+            !text[line].trim_start().starts_with('#')
+                && tokens(&text[line]).any(|(_, word)| names.contains(&text[line][word]))
+        };
+        let excused = lines.into_iter().map(|line| text.line_range(line)).filter(has_macro);
+        let chunks: FxHashSet<usize> = excused.flat_map(|line| tree.chunks_touching(line)).collect();
+        if !chunks.is_empty() {
+            diagnostics.retain(|it| !tree.chunks_touching(it.location.range).any(|chunk| chunks.contains(&chunk)));
+        }
     }
 
     /// The outermost branches that none of the configurations in the settings has, once `defines` is set.

@@ -1,7 +1,8 @@
 //! The syntax, the names and the imports of any source, apart from any configuration.
 
-use shaderd_syntax::{Chunk, Tree};
+use shaderd_syntax::{Chunk, TextRange, Tree};
 
+use crate::conditions::{is_plain, variations};
 use crate::names::{Candidate, Target, candidates, imported, modules_at, scope};
 use crate::validate::any_item;
 use crate::{Analysis, Decl, Flags, Item, Links, Name, Source};
@@ -54,6 +55,12 @@ impl<'db> Analysis<'db> {
     /// All that a name, or several joined by `::`, may mean in a source. The first whose guard holds is meant.
     pub fn candidates(self, source: Source, path: &Name) -> &'db [Candidate] {
         candidates(self.db, source, path)
+    }
+
+    /// An item's declaration under the other flags and includers that may give the code in a range another meaning. The
+    /// range is relative to the item.
+    pub fn variations(self, item: Item, range: TextRange) -> Vec<Item> {
+        if is_plain(self.db, self.decl_of(item)) { Vec::new() } else { variations(self.db, item, range) }
     }
 
     /// The flags under which an item's declaration was checked, the most useful first.

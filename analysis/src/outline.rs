@@ -69,6 +69,8 @@ struct Reader {
     /// The `@if` that has just ended, which an `@else` continues, and where it ended.
     ended: Option<(Chain, TextSize)>,
     qualifiers: BTreeSet<Vec<Name>>,
+    /// The flags that the text so far has decided, whatever the others are.
+    decided: BTreeMap<Name, FlagValue>,
 }
 
 pub(crate) fn read(text: &str, chunks: &[Chunk]) -> Reading {
@@ -153,19 +155,33 @@ impl Reader {
                 }
             }
             DirectiveKind::Include(path) => {
+                self.decided.clear();
                 outline.includes.push(Guarded { guard, value: Request::Include(path.clone()) })
             }
-            DirectiveKind::Define(..) => {
-                outline.macros.extend(kind.flag().map(|(name, value)| Guarded { guard, value: (name.clone(), value) }))
+            DirectiveKind::Define(name, text) => {
+                let value = FlagValue::of_text(text, &|flag| self.decided.get(flag).copied());
+                outline.macros.push(Guarded { guard, value: (name.clone(), value.unwrap_or(FlagValue::Bool(true))) });
+                self.decide(name, value);
             }
+            DirectiveKind::Undefine(name) => self.decide(name, Some(FlagValue::UNSET)),
             DirectiveKind::Enable(names) => outline.enables.extend(names.iter().cloned()),
             DirectiveKind::Malformed(message) => self.error(range, message.clone()),
             DirectiveKind::Other => {}
         }
     }
 
+    fn decide(&mut self, flag: &Name, value: Option<FlagValue>) {
+        self.decided.remove(flag);
+        self.decided.extend(value.filter(|_| self.open.is_empty()).map(|value| (flag.clone(), value)));
+    }
+
     fn begin(&mut self, mut chain: Chain, condition: &Condition) {
         const MAX_DEPTH: usize = 256;
+        let condition = &match condition.calculate(&|flag| self.decided.get(flag).copied()) {
+            Some(true) => Condition::Always,
+            Some(false) => Condition::Always.negated(),
+            None => condition.clone(),
+        };
         let start = chain.directive.start();
         let mut active = chain.otherwise.clone();
         if chain.depth == MAX_DEPTH {

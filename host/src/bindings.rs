@@ -198,7 +198,10 @@ impl Bindings {
             self.define(file, open - 1, Meaning::Function(open), file.parent(open), 0..usize::MAX);
         }
         // A parameter's name is the last token before its type or default. A comma within `A<B, C>` starts none.
-        let is_modifier = |token| matches!(file.kind(token + 1), Kind::Word) || matches!(file.at(token), "&" | "...");
+        let is_modifier = |token| {
+            file.kind(token) != Kind::Open && file.kind(token + 1) == Kind::Word
+                || matches!(file.at(token), "&" | "...")
+        };
         let names = file.items(open).filter_map(|item| file.siblings(item).find(|&token| !is_modifier(token)));
         self.parameters(file, open, names.filter(|&name| file.at(name) != "self" && file.at(name + 1) != ">"));
     }
@@ -252,10 +255,19 @@ fn initial_value(file: &HostFile, name: usize) -> Option<usize> {
     (file.at(after) == "=").then_some(after + 1)
 }
 
+/// `[a, b] = …` or `({ a, b } = …)`.
+fn is_assigned_pattern(file: &HostFile, open: usize) -> bool {
+    open > 0
+        && matches!(file.at(open), "[" | "{")
+        && file.at(file.next(open)) == "="
+        && matches!(file.before(open, 1), ";" | "(" | "{" | "}")
+}
+
 fn is_changed(file: &HostFile, token: usize) -> bool {
     file.kind(token) == Kind::Word
         && match [file.before(token, 3), file.before(token, 2), file.before(token, 1)] {
             [_, _, "." | ":" | "let" | "const"] | [_, "let", "mut"] => false,
+            _ if is_assigned_pattern(file, file.parent(token)) => true,
             [_, "&", "mut"] | ["write" | "writeln", "!", "("] => true,
             _ => match [1, 2].map(|steps| file.at(token + steps)) {
                 ["=" | "+=" | "++" | "--", _] | [".", "push" | "push_str" | "unshift" | "insert_str"] => true,

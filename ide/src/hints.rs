@@ -120,7 +120,10 @@ impl Hinter<'_> {
                 continue;
             }
             self.valued.insert(id);
-            self.value(self.unit.range(id).end(), &checked[id]);
+            let end = self.unit.range(id).end();
+            if self.range.contains_inclusive(end) && self.unit.is_steady(id) {
+                self.value(end, &checked[id]);
+            }
         }
     }
 

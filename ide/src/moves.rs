@@ -94,11 +94,16 @@ impl<'a> Move<'a> {
     }
 }
 
-/// One statement for each name, with the attributes that the whole had.
+/// One statement for each name, with the attributes that the whole had. Its comments go first.
 fn rewritten(analysis: Analysis, range: TextRange, moves: &[Move]) -> Edit {
     let text = &analysis.text()[range];
     let opening = text.split_inclusive("import").next().unwrap_or_default();
     let closing = if opening.starts_with('#') { "" } else { ";" };
-    let lines: Vec<_> = moves.iter().map(|it| format!("{opening} {}{closing}", it.spelt())).collect();
+    let (list, mut end) = (&text[opening.len()..], TextSize::new(0));
+    let gaps = tokens(list)
+        .map(|(_, token)| list[TextRange::new(std::mem::replace(&mut end, token.end()), token.start())].trim());
+    let mut lines: Vec<_> = gaps.filter(|gap| !gap.is_empty()).map(String::from).collect();
+    lines.extend(Some(list[end.into()..].trim()).filter(|gap| !gap.is_empty()).map(String::from));
+    lines.extend(moves.iter().map(|it| format!("{opening} {}{closing}", it.spelt())));
     Edit::replace(range, lines.join("\n"))
 }

@@ -50,7 +50,7 @@ impl<'a> Found<'a> {
         Location { source: self.module.source(), range: self.occurrence.range }
     }
 
-    fn declaration(&self) -> Option<Location> {
+    pub fn declaration(&self) -> Option<Location> {
         Some(self.occurrence.symbol.declared(self.module)?.name)
     }
 
@@ -109,7 +109,16 @@ fn namesakes<'a>(analysis: Analysis, target: Symbol, modules: &[Analysis<'a>]) -
                 _ => !matches!(target, Symbol::Component(_)),
             }
         };
-        let mentions = module.items().filter(could_mention).flat_map(|item| occurrences_in(module, item));
+        let with_variations = |item| {
+            let words = Unit::all(module, item).flat_map(|unit| {
+                let is_named = move |&id: &_| unit.code.word(id).is_some_and(|(word, _)| Some(word) == name);
+                unit.code.expr_ids().filter(is_named).map(move |id| unit.code[id].range)
+            });
+            [item].into_iter().chain(words.flat_map(move |range| module.variations(item, range)))
+        };
+        let mut seen = FxHashSet::default();
+        let items = module.items().filter(could_mention).flat_map(with_variations).filter(|&item| seen.insert(item));
+        let mentions = items.flat_map(|item| occurrences_in(module, item));
         let imported =
             matches!(target, Symbol::Item(_)).then(|| imported_names(module, TextRange::up_to(u32::MAX.into())));
         let mut mentions: Vec<_> =

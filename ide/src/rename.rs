@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use shaderd_analysis::hir::{ExprKind, LocalId};
 use shaderd_analysis::{Analysis, Definition, Item, Location, Name};
 use shaderd_syntax::words::is_reserved;
-use shaderd_syntax::{Encoding, SyntaxKind as K, TextRange, TextSize, Tree};
+use shaderd_syntax::{DirectiveKind, Encoding, SyntaxKind as K, TextRange, TextSize, Tree, tokens};
 
 use crate::Access;
 use crate::occurrence::{Occurrence, occurrence_at};
@@ -35,12 +35,21 @@ pub fn rename<'a>(
     }
     check_spelling(new)?;
     let own = [analysis];
-    let modules = if target.symbol.name(analysis) == Some(&old) { modules } else { &own };
+    let is_alias = target.symbol.name(analysis) != Some(&old);
+    let modules = if is_alias { &own } else { modules };
     let mut found = search(analysis, target.symbol, modules);
     found.retain(|it| it.module.text_of(it.location().source)[it.occurrence.range] == *old);
     let declarations: Vec<_> = found.iter().filter(|it| it.occurrence.access == Access::Declaration).collect();
     if declarations.is_empty() {
         return Err(format!("`{old}` is declared in a file that rename cannot change."));
+    }
+    let is_covered =
+        |it: &Found| declarations.iter().any(|declaration| it.declaration() == Some(declaration.location()));
+    if !is_alias && !found.iter().all(is_covered) {
+        return Err(format!("Under other flags, a use of `{old}` means a declaration that this rename cannot change."));
+    }
+    if declarations.iter().any(|it| is_hidden_use(it.module, modules, &old)) {
+        return Err(format!("`{old}` is named in a `#define` or an `override fn`, which rename cannot follow."));
     }
     for it in &declarations {
         match it.occurrence.symbol {
@@ -67,6 +76,19 @@ fn target(analysis: Analysis, offset: TextSize) -> Result<(Occurrence, Name), Re
         Some(_) => Ok((target, written.into())),
         None => Err(format!("`{written}` is part of WGSL, so it cannot be renamed.")),
     }
+}
+
+/// Whether a name is in text that analysis does not resolve, in the source that declares it or one that links to that.
+fn is_hidden_use(declaring: Analysis, modules: &[Analysis], name: &str) -> bool {
+    let has_name = |text: &str| tokens(text).any(|(_, range)| &text[range] == name);
+    let is_linked = |from: Analysis, to: Analysis| {
+        from.source() == to.source() || from.links().answers.values().any(|link| link.sources().contains(&to.source()))
+    };
+    modules.iter().filter(|&&it| is_linked(it, declaring) || is_linked(declaring, it)).any(|module| {
+        let mut overrides = module.text().split("override fn").skip(1).filter_map(|rest| rest.split('(').next());
+        overrides.any(has_name)
+            || module.directives().any(|(_, it)| matches!(&it.kind, DirectiveKind::Define(_, text) if has_name(text)))
+    })
 }
 
 fn check_spelling(new: &str) -> Result<(), Refusal> {

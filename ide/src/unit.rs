@@ -58,6 +58,18 @@ impl<'a> Unit<'a> {
         self.code.expr_ids().find(|&id| self.range(id) == node.range())
     }
 
+    /// Whether an expression has this type and value under any flags that the settings leave open.
+    pub fn is_steady(self, id: ExprId) -> bool {
+        let (range, typed) = (self.range(id), &self.checked[id]);
+        let agrees = |item| {
+            let other = Self::at(self.analysis, item, range.start());
+            let same = other.code.expr_ids().find(|&it| other.range(it) == range).map(|it| &other.checked[it]);
+            same.is_some_and(|it| it.ty.is_unknown() || (it.ty, &it.value) == (typed.ty, &typed.value))
+        };
+        self.analysis.options().defines.is_some()
+            || self.analysis.variations(self.item, self.code[id].range).into_iter().all(agrees)
+    }
+
     pub fn typed(self, node: Node) -> Option<&'a Typed> {
         Some(&self.checked[self.expr_of(node)?])
     }

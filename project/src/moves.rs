@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use shaderd_analysis::{Name, Request};
 
+use shaderd_syntax::{SyntaxKind, TextLen, tokens};
+
 use crate::resolve::relative;
 
 /// Where a file was, and where it will be. The two may be the same.
@@ -30,20 +32,23 @@ pub fn respell(request: &Request, importer: &Move, target: &Move) -> Option<Requ
         Request::Module(path) => Some(Request::Module(match &path[..] {
             [only] => match only.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
                 Some(quoted) => vec![format!("\"{}\"", below_same_root(quoted, target)?).into()],
-                None => segments(&below_same_root(only, target)?),
+                None => segments(&below_same_root(only, target)?)?,
             },
             [first, ..] if first == "super" => {
                 let steps = relative(importer.to.parent()?, &target.to.with_extension(""));
-                segments(&format!("super/{}", steps.replace("..", "super")))
+                segments(&format!("super/{}", steps.replace("..", "super")))?
             }
-            [package, rest @ ..] => segments(&format!("{package}/{}", below_same_root(&rest.join("/"), target)?)),
+            [package, rest @ ..] => segments(&format!("{package}/{}", below_same_root(&rest.join("/"), target)?))?,
             [] => return None,
         })),
     }
 }
 
-fn segments(path: &str) -> Vec<Name> {
-    path.split('/').map(Name::new).collect()
+/// Nothing if no import can spell the path, as with `my-util`.
+pub(crate) fn segments(path: &str) -> Option<Vec<Name>> {
+    let is_name =
+        |part: &str| tokens(part).map(|(kind, range)| (kind, range.len())).eq([(SyntaxKind::Ident, part.text_len())]);
+    path.split('/').map(|part| is_name(part).then(|| part.into())).collect()
 }
 
 /// With an extension only if `written` has one.

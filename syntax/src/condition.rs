@@ -25,6 +25,14 @@ impl FlagValue {
         }
     }
 
+    /// The value of a macro with this text, if that is empty, a literal, or arithmetic on flags that are known.
+    pub fn of_text(text: &str, flag: &dyn Fn(&str) -> Option<Self>) -> Option<Self> {
+        match text {
+            "" => Some(Self::Bool(true)),
+            _ => Self::parse(text).or_else(|| crate::arithmetic::integer(text, flag).map(Self::Int)),
+        }
+    }
+
     /// Reads `true`, `false` or an integer.
     pub fn parse(text: &str) -> Option<Self> {
         let number = || text.strip_suffix(['u', 'i']).unwrap_or(text).parse().ok().map(Self::Int);
@@ -79,6 +87,15 @@ impl Condition {
             }
         }
         outcome
+    }
+
+    /// [`Self::evaluate`], which also works out the arithmetic that [`Self::parse`] has made a flag of.
+    pub fn calculate(&self, value: &dyn Fn(&str) -> Option<FlagValue>) -> Option<bool> {
+        let value = |flag: &Name| match words(flag).nth(1) {
+            Some(_) => Some(FlagValue::Bool(FlagValue::of_text(flag, value)?.number() != 0)),
+            None => value(flag),
+        };
+        self.evaluate(&value).ok()
     }
 
     /// Calls `visit` with each flag, and the number that it is compared with.

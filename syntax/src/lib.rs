@@ -6,6 +6,7 @@
 //! Preprocessor directives are trivia. Between declarations every branch is parsed. Within one, only the first branch
 //! is, and the others are trivia too; to see another, parse the chunk's text with the rest blanked out.
 
+mod arithmetic;
 pub mod ast;
 mod cache;
 mod condition;

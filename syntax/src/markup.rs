@@ -49,6 +49,7 @@ pub enum DirectiveKind {
     Include(String),
     /// With the text that replaces the name.
     Define(Name, String),
+    Undefine(Name),
     Enable(Vec<Name>),
     /// It has no effect on analysis.
     Other,

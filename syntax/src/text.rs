@@ -64,6 +64,11 @@ impl Text {
         self.line_starts.len() as u32 + 1
     }
 
+    /// Past any byte-order mark, before which nothing may be inserted.
+    pub fn start(&self) -> TextSize {
+        self.string.text_len() - self.string.trim_start_matches('\u{feff}').text_len()
+    }
+
     /// A line without its ending. Past the last line, the empty range at the end of the text.
     pub fn line_range(&self, line: u32) -> TextRange {
         let start = self.line_start(line);

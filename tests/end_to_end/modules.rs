@@ -124,6 +124,46 @@ fn rename_covers_imports_and_leaves_aliases() {
 }
 
 #[test]
+fn rename_joins_what_one_use_means_under_different_flags() {
+    let members =
+        "struct A { $0x: f32 }\nstruct B { x: f32 }\n@if(P) alias T = A;\n@else alias T = B;\nfn f(t: T) { _ = t.x; }";
+    let imports = "@if(P) import super::math::wrap;\n@else import super::trig::wrap;\nfn f() { _ = $0wrap(1); }";
+    for (main, old) in [(members, "x:"), (imports, "wrap")] {
+        let texts = Scene::new(&[("main.wesl", main), ("math.wesl", MATH), ("trig.wesl", MATH)]).rename("fold");
+        assert!(!texts[0].contains(old) && !texts[0].contains(".x"), "{texts:?}");
+        assert_eq!((texts[1].contains("fold"), texts[2].contains("fold")), (old == "wrap", old == "wrap"));
+    }
+}
+
+#[test]
+fn rename_is_refused_where_it_cannot_follow() {
+    for main in ["#define SIZE TILE\nconst $0TILE = 1;", "@if(P) const v = 1;\nfn f() { @if(!P) let $0v = 2; _ = v; }"]
+    {
+        let mut scene = Scene::new(&[("main.wgsl", main)]);
+        scene.at["newName"] = "other".into();
+        let id = scene.client.ask("textDocument/rename", scene.at.clone());
+        assert!(scene.client.answer(id)["error"]["message"].as_str().unwrap().contains("cannot"), "{main}");
+    }
+}
+
+#[test]
+fn a_value_that_depends_on_a_flag_gets_no_hint() {
+    let mut scene =
+        Scene::new(&[("a.wesl", "@if(P) const C = 1u;\n@else const C = 2u;\nconst D = C + 1;\nconst E = 2u + 2;")]);
+    scene.at["range"] = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 9, "character": 0 } });
+    let hints = scene.ask("inlayHint");
+    assert_eq!(hints.as_array().unwrap().iter().map(|hint| &hint["label"]).collect::<Vec<_>>(), ["= 4u"]);
+}
+
+#[test]
+fn linking_calculates_conditions() {
+    let text =
+        "#define Q HIGH\n#define HIGH (1 + M)\n#if Q == HIGH && Q > 2\nconst A = 1;\n#else\nconst A = 0;\n#endif\n";
+    let linked = |flag| Folder::new(&[("a.wgsl", text)]).run(&["compile", "a.wgsl", "--to", "wgsl", "-D", flag]).stdout;
+    assert_eq!([linked("M=2"), linked("M=1")], ["const A = 1;\n", "const A = 0;\n"]);
+}
+
+#[test]
 fn rename_is_refused_where_an_importer_has_the_name() {
     let user = "import package::math::TAU;\nconst TURN = 1;";
     let mut scene = Scene::new(&[("math.wesl", "const $0TAU = 6.0;"), ("user.wesl", user)]);
@@ -174,6 +214,11 @@ fn importers_follow_a_module_that_moves() {
     };
     assert_eq!(moved("import package::util::math::{TAU, wrap};", "trig.wesl"), "import package::trig::{TAU, wrap};");
     assert_eq!(moved("import super::util::math;", "util/trig.wesl"), "import super::util::trig as math;");
+    assert_eq!(moved("import super::util::math;", "my-trig.wesl"), "import super::util::math;");
+    assert_eq!(
+        moved("import package::util::{math, // Why.\nnoise};", "math.wesl"),
+        "// Why.\nimport package::math;\nimport package::util::noise;"
+    );
     assert_eq!(moved("const A = package::util::math::TAU;", "a/b.wesl"), "const A = package::a::b::TAU;");
     assert_eq!(
         moved("@if(A) import package::util::{math::TAU as T, noise::SEED};", "trig.wesl"),

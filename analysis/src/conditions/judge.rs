@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use shaderd_syntax::Condition;
 
 use super::suspects::Site;
-use super::{Choice, Configuration, Flags, active_at};
+use super::{Choice, Configuration, Flags, active_at, neighbours};
 use crate::finding::Finding;
 use crate::inputs::Db;
 use crate::names::roots;
@@ -198,15 +198,7 @@ impl Judge<'_> {
         let mut tried = FxHashSet::from_iter([self.item(failing)]);
         let mut queue = VecDeque::from([failing]);
         while let Some(from) = queue.pop_front() {
-            let flips = site.suspects(self.item(from)).into_iter().filter_map(|suspect| {
-                let mut choice = Choice::near(from);
-                let flipped = if from.satisfies(&suspect) { suspect.negated() } else { suspect };
-                choice.require(&active.and(&flipped)).then(|| choice.configuration())
-            });
-            let other_roots = roots(self.db, self.decl.source(self.db))
-                .iter()
-                .map(|&root| Configuration { root: Some(root), ..from });
-            for candidate in flips.chain(other_roots) {
+            for candidate in neighbours(self.db, self.decl, from, active, site.suspects(self.item(from))) {
                 let item = self.item(candidate);
                 if !tried.insert(item) {
                     continue;

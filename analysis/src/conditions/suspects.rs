@@ -134,6 +134,16 @@ impl<'db> Site<'db> {
     }
 }
 
+/// An item's declaration under each other choice of flags, or of includer, that may change the code in `range`.
+pub(crate) fn variations(db: &dyn Db, item: Item, range: TextRange) -> Vec<Item> {
+    const MAX_VARIATIONS: usize = 32;
+    let (decl, mut search) = (item.decl(db), Search::new(db));
+    search.around(item, range);
+    let others = super::neighbours(db, decl, item.configuration(db), super::active_at(db, decl, range), search.found);
+    let mut seen = FxHashSet::from_iter([item]);
+    others.map(|other| Item::of(db, decl, other)).filter(|&other| seen.insert(other)).take(MAX_VARIATIONS).collect()
+}
+
 fn in_head(db: &dyn Db, item: Item, range: TextRange) -> bool {
     lower::body_of(db, item).is_none_or(|body| range.start() < body.block.range.start())
 }

@@ -1,5 +1,7 @@
 //! Runs the directives of each source in order, as a preprocessor would, and notes which text is left.
 
+use std::cell::Cell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_analysis::{Analysis, Flags, Link, Name, Request, Source};
 use shaderd_syntax::ast::{self, AstNode};
@@ -90,8 +92,8 @@ impl<'db> Preprocessor<'db> {
     /// `None` if the condition is false throughout a source, and else whether it is true at its end.
     pub fn holds(&self, source: Source, condition: &Condition) -> Option<bool> {
         let namespace = self.namespace_of(source);
-        let steady = |flag: &Name| (!namespace.macros.contains_key(flag)).then(|| namespace.value(flag));
-        (condition.evaluate(&steady) != Ok(false)).then(|| namespace.satisfies(condition))
+        let steady = |flag: &str| (!namespace.macros.contains_key(flag)).then(|| namespace.value(flag));
+        (condition.calculate(&steady) != Some(false)).then(|| namespace.satisfies(condition))
     }
 
     pub fn macro_at(&self, source: Source, offset: TextSize, name: &str) -> Option<&Macro> {
@@ -209,12 +211,8 @@ impl<'db> Preprocessor<'db> {
                 self.define(file.namespace, name, kind.flag().map(|(_, value)| (value, definition)));
             }
             DirectiveKind::Enable(names) => file.enables.extend(names.iter().map(|name| (name.clone(), range))),
-            _ => {
-                let mut words = line.trim_start_matches('#').split_whitespace();
-                if let (Some("undef"), Some(name)) = (words.next(), words.next()) {
-                    self.define(file.namespace, &name.into(), None);
-                }
-            }
+            DirectiveKind::Undefine(name) => self.define(file.namespace, name, None),
+            _ => {}
         }
         for request in requests {
             if let &Link::Pasted(part) = self.analysis.links_of(source).answer(&request)
@@ -243,12 +241,22 @@ impl File {
 }
 
 impl Namespace {
-    fn value(&self, flag: &Name) -> FlagValue {
-        self.flags.get(flag).copied().unwrap_or(FlagValue::UNSET)
+    fn value(&self, flag: &str) -> FlagValue {
+        const MAX_EXPANSIONS: u32 = 128;
+        self.expand(flag, &Cell::new(MAX_EXPANSIONS))
+    }
+
+    fn expand(&self, flag: &str, budget: &Cell<u32>) -> FlagValue {
+        let latest = self.macros.get(flag).and_then(|history| history.last()?.1.as_ref());
+        let calculated = latest.and_then(|definition| {
+            budget.set(budget.get().checked_sub(1)?);
+            FlagValue::of_text(&definition.text, &|inner| Some(self.expand(inner, budget)))
+        });
+        calculated.or(self.flags.get(flag).copied()).unwrap_or(FlagValue::UNSET)
     }
 
     fn satisfies(&self, condition: &Condition) -> bool {
-        condition.evaluate(&|flag| Some(self.value(flag))) == Ok(true)
+        condition.calculate(&|flag| Some(self.value(flag))) == Some(true)
     }
 }
 

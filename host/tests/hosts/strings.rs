@@ -34,6 +34,7 @@ fn code_that_is_compiled() {
     check("a.js", "function f(label, code) { d.createShaderModule({ code }) } f('L', `A`)", &["A"]);
     check("a.js", "const code = `A`; list.map(code => d.createShaderModule({ code }))", &[]);
     check("a.js", "const code = `A`; for (const { code } of list) { d.createShaderModule({ code }) }", &[]);
+    check("a.js", "const code = `A`; function f({ code }) { d.createShaderModule({ code }) }", &[]);
     check("a.js", "const error = { code: `A` }; d.createShaderModule({ code: job.code })", &[]);
     check(
         "a.rs",

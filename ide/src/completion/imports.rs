@@ -139,7 +139,10 @@ impl Collector<'_> {
                 } else {
                     format!("#import {module}::{name}")
                 };
-                let edit = Edit::insert(*place, if *place == 0.into() { line + "\n" } else { format!("\n{line}") });
+                let edit = Edit::insert(
+                    *place,
+                    if *place == analysis.text().start() { line + "\n" } else { format!("\n{line}") },
+                );
                 let first = self.found.len();
                 self.symbol(&name, symbol, Nearness::Elsewhere);
                 self.found[first..].iter_mut().for_each(|(_, it)| it.import = Some((module.clone(), edit.clone())));
@@ -162,7 +165,7 @@ fn place_for_import(analysis: Analysis) -> TextSize {
             _ => {}
         }
     }
-    last.map_or(0.into(), |end| {
+    last.map_or(text.start(), |end| {
         let line = text.line_range(text.position(end, Encoding::Utf8).line);
         let rest = text[TextRange::new(end, line.end().max(end))].trim_start();
         if rest.is_empty() || rest.starts_with("//") { line.end() } else { end }

@@ -11,8 +11,9 @@ use super::bundle::{bundle_of, bundles_for};
 use super::crates::{BEVY, Lookup, entries, family};
 use super::npm::wesl_name;
 use super::oil::unanswered;
-use super::{Found, Importer, Origin, Resolver, leading_string};
+use super::{Found, Importer, Origin, Resolver, leading_string, relative};
 use crate::manifest::{CARGO_TOML, WESL_TOML};
+use crate::moves::segments;
 
 /// The folder that `package::` starts from.
 struct Root {
@@ -60,11 +61,8 @@ impl Resolver {
         }
         let below = |(name, root): &(String, PathBuf)| -> Vec<_> {
             let module = |file: &PathBuf| {
-                let inside = file.strip_prefix(root).ok()?.with_extension("");
-                let path = [name.into()].into_iter().chain(inside.iter().map(|part| part.to_string_lossy().into()));
-                let path: Vec<Name> = path.collect();
-                let is_name = |name: &Name| name.chars().all(|it| it.is_alphanumeric() || it == '_');
-                self.module_in(root, &path[1..]).filter(|_| path.iter().all(is_name)).map(|origin| (path, origin))
+                let path = segments(&format!("{name}/{}", relative(root, &file.with_extension(""))))?;
+                self.module_in(root, &path[1..]).map(|origin| (path, origin))
             };
             self.shaders_in(root).iter().filter_map(module).collect()
         };

@@ -40,11 +40,20 @@ pub fn lex_hash(text: &str) -> (SyntaxKind, usize) {
     let line = || text.find(['\n', '\r']).unwrap_or(text.len());
     match Keyword::of(text) {
         Some(Keyword::Import) => (SyntaxKind::Directive, import_length(text, line())),
-        Some(_) => (SyntaxKind::Directive, line()),
+        Some(_) => (SyntaxKind::Directive, continued_length(text, line())),
         None => Some(hole_length(text))
             .filter(|&length| length > 0)
             .map_or((SyntaxKind::Unknown, 1), |length| (SyntaxKind::Ident, length)),
     }
+}
+
+/// A `\` at the end of a line joins the next to it.
+fn continued_length(text: &str, mut end: usize) -> usize {
+    while text[..end].ends_with('\\') && end < text.len() {
+        let next = end + if text[end..].starts_with("\r\n") { 2 } else { 1 };
+        end = next + text[next..].find(['\n', '\r']).unwrap_or(text.len() - next);
+    }
+    end
 }
 
 /// An import goes on past its line while a brace is open, but not into anything that is plainly code.
@@ -127,7 +136,10 @@ fn other(word: &str, rest: &str) -> DirectiveKind {
         ("else", _) => DirectiveKind::Else(Style::Preprocessor, Condition::Always),
         ("endif", _) => DirectiveKind::End(Style::Preprocessor),
         ("define", ("", _)) => DirectiveKind::Malformed("expected the name to define".into()),
-        ("define", (name, value)) => DirectiveKind::Define(name.into(), value.trim().into()),
+        ("define", (name, value)) => {
+            DirectiveKind::Define(name.into(), value.replace("\\\r\n", " ").replace("\\\n", " ").trim().into())
+        }
+        ("undef", (name, _)) => DirectiveKind::Undefine(name.into()),
         ("enable", _) => DirectiveKind::Enable(names().collect()),
         _ => DirectiveKind::Other,
     }

@@ -19,3 +19,24 @@ const WRONG: u32 = 1.5; //~ error[type-mismatch]
 const STEPS = 4u;
 #endif
 const TWICE = STEPS * 2; //~ value 8u
+// ---
+// What the text itself decides is not left open.
+#define LOW 1
+#define HIGH (LOW + 1)
+#if HIGH * 2 == 5 || HIGH == LOW
+const NEVER: u32 = 1.5;
+#else
+const ALWAYS: u32 = 1.5; //~ error[type-mismatch]
+#endif
+#undef LOW
+#ifdef LOW
+const NEVER: u32 = 1.5;
+#endif
+// ---
+// A macro may stand for any syntax.
+#define BIND @group(0) \
+    @binding(0)
+#define FOR(i, n) for (var i = 0; i < n; i++)
+BIND var<uniform> scale: f32;
+fn sum() { FOR(j, 3) { _ = j; } }
+const WRONG: u32 = 1.5; //~ error[type-mismatch]
