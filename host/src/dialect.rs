@@ -22,8 +22,9 @@ impl Dialect {
     pub fn of(text: &str) -> Option<(Self, Range<usize>)> {
         let (offsets, words): (Vec<_>, Vec<_>) = words(text).unzip();
         let is_undeclared = |name: &str| {
-            let declares =
-                |at: &[&str]| at[1] == name && (at[2] == ":" || matches!(at[0], "var" | "let" | ">" | "struct"));
+            let declares = |at: &[&str]| {
+                at[1] == name && at[2] != "." && (at[2] == ":" || matches!(at[0], "var" | "let" | ">" | "struct"))
+            };
             !words.windows(3).any(declares)
         };
         let mut implicit = vec!["uniform", "vertexInputs", "vertexOutputs", "fragmentInputs", "fragmentOutputs"];
@@ -40,9 +41,10 @@ impl Dialect {
                 ["{", "{", name, ref after @ ..] if rest.starts_with("{{") && is_slot(name, after) => {
                     (Self::Template, 3)
                 }
-                ["{", name, "}", ..] if !matches!(previous, "#" | ":") && is_substitution(name, rest) => {
+                ["{", name, "}", ref after @ ..] if is_substitution(previous, name, after.first().copied(), rest) => {
                     (Self::Template, 3)
                 }
+                ["varying", "@", ..] if starts_line() => (Self::Engine, 1),
                 ["uniform" | "varying" | "attribute", name, ":", ..]
                     if is_name(name) && !numbers_slots && (matches!(previous, ";" | "}") || starts_line()) =>
                 {
@@ -102,13 +104,13 @@ fn is_slot(name: &str, after: &[&str]) -> bool {
         && after[inside.count()..].starts_with(&["}", "}"])
 }
 
-/// `{NAME}`.
-fn is_substitution(name: &str, text: &str) -> bool {
-    name.len() > 2
-        && is_name(name)
-        && name.contains(char::is_uppercase)
-        && !name.contains(char::is_lowercase)
+/// `{NAME}`, or `{name}` where no block or list of imports can be.
+fn is_substitution(previous: &str, name: &str, next: Option<&str>, text: &str) -> bool {
+    let is_loud = name.len() > 2 && name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
+    let is_in_name = previous == "var" || is_name(previous) && matches!(next, Some("(" | ":"));
+    is_name(name)
         && text.as_bytes()[name.len() + 1] == b'}'
+        && (is_in_name || is_loud && !matches!(previous, "#" | ":"))
 }
 
 /// `(a: f32) -> f32 { … }`.

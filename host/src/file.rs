@@ -79,6 +79,10 @@ impl HostFile {
         self.bindings().modules.iter().filter_map(|&module| self.string(module))
     }
 
+    pub(crate) fn mentions_shaders(&self) -> bool {
+        self.text.contains(".wgsl") || self.language.may_hold_shaders(&self.text)
+    }
+
     pub(crate) fn quotes(&self) -> impl Iterator<Item = usize> {
         self.quotes.iter().copied()
     }

@@ -44,8 +44,8 @@ pub struct Reader<'a> {
     outside: &'a dyn Files,
     pub(crate) files: Vec<Arc<HostFile>>,
     indices: FxHashMap<PathBuf, Option<usize>>,
-    /// By the name of their definition.
-    variables: FxHashMap<Site, Value>,
+    /// Of variables by the name of their definition, and of functions by the end of their parameters.
+    values: FxHashMap<Site, Value>,
     /// By file and name.
     fields: FxHashMap<(usize, Box<str>), Value>,
     /// None while it is being made.
@@ -56,8 +56,8 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(outside: &'a dyn Files) -> Self {
-        let (indices, variables, fields, cooked) = Default::default();
-        Self { outside, files: Vec::new(), indices, variables, fields, cooked, depth: 0, fuel: SPARE_FUEL }
+        let (indices, values, fields, cooked) = Default::default();
+        Self { outside, files: Vec::new(), indices, values, fields, cooked, depth: 0, fuel: SPARE_FUEL }
     }
 
     pub(crate) fn file(&self, site: Site) -> Arc<HostFile> {

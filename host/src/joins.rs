@@ -47,6 +47,8 @@ impl Reader<'_> {
                 }
             }
         }
+        // The others only pass text on, or make it for these.
+        files.retain(|site| self.files[site.file].path == host || self.files[site.file].mentions_shaders());
         let mut joins: Vec<_> = files.into_iter().flat_map(|file| self.joins_of(file)).collect();
         // What may fill a hole is among text that we do not have.
         let fillers = self.cooked.values().flatten().flat_map(|cooked| &cooked.fillers);
@@ -86,13 +88,7 @@ impl Reader<'_> {
 
     /// Nothing for text without a shader, as most is.
     fn join(&mut self, run: &Run, host: &Path) -> Option<Join> {
-        let is_shader = |piece: &Piece| match *piece {
-            Piece::String(site) => {
-                self.cook(site).is_some_and(|cooked| cooked.declares) || self.files[site.file].is_marked(site.token)
-            }
-            _ => piece.is_text(),
-        };
-        let mut join = run.pieces.iter().any(is_shader).then(|| Join { host: host.to_owned(), ..Join::default() })?;
+        let mut join = self.holds_shader(run).then(|| Join { host: host.to_owned(), ..Join::default() })?;
         self.nested(8 * run.pieces.len(), |reader| reader.add(run, &mut join))?;
         Some(join)
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use crate::Reader;
-use crate::flow::{Piece, Site, Value};
+use crate::flow::{Piece, Run, Site, Value};
 use crate::literal::{Filler, Literal};
 use crate::tokens::Kind;
 use crate::wgsl::{self, Shape, declaration_holes, declared_names, has_entry_point, is_complete};
@@ -125,6 +125,15 @@ impl Reader<'_> {
             }
             _ => None,
         }
+    }
+
+    pub(crate) fn holds_shader(&mut self, run: &Run) -> bool {
+        run.pieces.iter().any(|piece| match *piece {
+            Piece::String(site) => {
+                self.files[site.file].is_marked(site.token) || self.cook(site).is_some_and(|cooked| cooked.declares)
+            }
+            _ => piece.is_text(),
+        })
     }
 
     /// What a file hands to WebGPU.

@@ -51,8 +51,16 @@ pub(crate) struct Usage {
 pub(crate) struct Doubt {
     /// What the other shaders of its package declare.
     pub declared: Arc<FxHashSet<String>>,
-    /// Whether its package uses an engine that adds declarations of its own.
-    pub has_engine: bool,
+    pub engine: Option<Engine>,
+}
+
+/// What a shader's package uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Engine {
+    /// One that adds declarations of its own.
+    Assembling,
+    /// One that also numbers bindings, and has a language of its own.
+    WithDialect,
 }
 
 impl Hosting {
@@ -88,14 +96,17 @@ impl Hosting {
         diagnostics.retain(|it| missing(it).is_none_or(|name| !self.usage.generated.iter().any(|it| it == name)));
         if let Some(doubt) = &self.usage.doubt {
             let strangers = diagnostics.iter().filter(|it| it.fix.is_none()).filter_map(missing);
-            let enough = if doubt.has_engine { 1 } else { MANY_STRANGERS };
-            let is_piece = strangers.collect::<FxHashSet<_>>().len() >= enough
+            let enough = if doubt.engine.is_some() { 1 } else { MANY_STRANGERS };
+            let has_dialect = doubt.engine == Some(Engine::WithDialect);
+            let is_piece = has_dialect
+                || strangers.collect::<FxHashSet<_>>().len() >= enough
                 || diagnostics.iter().filter_map(missing).any(|name| doubt.declared.contains(name));
             // The text around it may also enable extensions.
             let may_be_piece = is_piece || !shaderd_host::has_entry_point(text);
             diagnostics.retain(|it| match it.rule {
                 Rule::UnresolvedName | Rule::UnresolvedImport => !is_piece,
                 Rule::Extension => !may_be_piece,
+                Rule::Binding => !has_dialect,
                 _ => true,
             });
         }

@@ -163,8 +163,8 @@ pub(crate) struct Resolver {
     scanned_buffers: Memo<Arc<HostFile>>,
     readings: Memo<Option<Arc<hosts::Reading>>>,
     joins: Memo<Arc<[Join]>>,
-    users: Memo<Arc<[PathBuf]>>,
-    /// By project folder.
+    /// These two are by project folder.
+    mentions: Memo<Arc<joins::Mentions>>,
     declared: Memo<Arc<FxHashSet<String>>>,
 }
 

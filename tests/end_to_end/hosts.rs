@@ -40,8 +40,9 @@ fn a_string_lacks_names_only_if_it_is_whole() {
     let errors = |host: &str| Folder::new(&[("a.js", &host.replace("USER", USER))]).codes(&[]).len();
     assert_eq!(errors("export const a = wgsl`USER`"), 1);
     assert_eq!(errors("export const a = wgsl`USER`, b = wgsl`const GAIN = 1.0;`"), 0);
-    assert_eq!(errors("import 'three/tsl'; import { wgslFn } from 'three/tsl'; wgslFn(wgsl`USER`)"), 0);
+    assert_eq!(errors("import { wgslFn } from 'three/tsl'; wgslFn(wgsl`USER`)"), 0);
     assert_eq!(errors("const b = wgsl`const GAIN = 1.0;`; d.createShaderModule({ code: `USER` })"), 1);
+    assert_eq!(errors("import { a } from 'playcanvas'; a(wgsl`var t: sampler; USER const b: u32 = 1.5;`)"), 1);
     assert_eq!(errors("d.createShaderModule({ code: header() + `USER` })"), 0);
     assert_eq!(errors("d.createShaderModule({ code: 'const GAIN = ' + gain + ';' + `USER` })"), 0);
     assert_eq!(errors("d.createShaderModule({ code: 'const LOSS = ' + loss + ';' + `USER` })"), 1);

@@ -72,10 +72,21 @@ impl Reader<'_> {
     }
 
     fn variable(&mut self, name: Site, meaning: Meaning) -> Value {
-        if let Some(size) = self.variables.get(&name).map(Value::size) {
-            return self.nested(size / 8, |reader| reader.variables[&name].clone()).unwrap_or_else(Value::unknown);
+        self.remembered(name, |reader| reader.follow_variable(name, meaning))
+    }
+
+    /// A value that leads back to itself is unknown there.
+    fn remembered(&mut self, key: Site, compute: impl FnOnce(&mut Self) -> Value) -> Value {
+        if let Some(size) = self.values.get(&key).map(Value::size) {
+            return self.nested(size / 8, |reader| reader.values[&key].clone()).unwrap_or_else(Value::unknown);
         }
-        self.variables.insert(name, Value::unknown());
+        self.values.insert(key, Value::unknown());
+        let value = compute(self);
+        self.values.insert(key, value.clone());
+        value
+    }
+
+    fn follow_variable(&mut self, name: Site, meaning: Meaning) -> Value {
         let mut value = match meaning {
             Meaning::Variable(start) => start.map_or(Value::default(), |start| self.value(name.to(start))),
             Meaning::Parameter { function, index } => {
@@ -86,13 +97,11 @@ impl Reader<'_> {
         let file = self.file(name);
         for &change in file.bindings().changes.get(&name.token).into_iter().flatten() {
             // So that `code = code.replace(…)` sees the value so far.
-            self.variables.insert(name, value.clone());
+            self.values.insert(name, value.clone());
             let changed = self.nested(value.size(), |reader| reader.changed(value, name.to(change)));
             value = Value { varies: true, ..changed.unwrap_or_else(Value::unknown) };
         }
-        let value = if value.runs.is_empty() { Value::unknown() } else { value };
-        self.variables.insert(name, value.clone());
-        value
+        if value.runs.is_empty() { Value::unknown() } else { value }
     }
 
     fn changed(&mut self, value: Value, name: Site) -> Value {
@@ -127,7 +136,8 @@ impl Reader<'_> {
             for call in calls.into_iter().flatten().map(|&token| Site { file: number, token }) {
                 let Some(argument) = file.items(call.token).nth(index) else { continue };
                 if is_method || file.is_rust() && number != function.file {
-                    values.push(self.value(call.to(argument)).guessed());
+                    let value = self.value(call.to(argument));
+                    values.push(self.guess(value));
                 } else if is_function(self.target(name, call)) {
                     values.push(self.value(call.to(argument)));
                 }
@@ -155,8 +165,15 @@ impl Reader<'_> {
         let file = self.file(start);
         let parameters = file.siblings(start.token).find(|&token| !matches!(file.at(token), "async" | "function"))?;
         let body = file.body(parameters)?;
+        Some(self.remembered(start.to(file.partner(parameters).max(parameters + 1)), |reader| {
+            reader.returned(start.to(body))
+        }))
+    }
+
+    fn returned(&mut self, start: Site) -> Value {
+        let (file, body) = (self.file(start), start.token);
         if file.at(body) != "{" {
-            return Some(self.value(start.to(body)));
+            return self.value(start);
         }
         // The `return` of a callback is within the brackets of the call that takes it.
         let is_own = |mut token: usize| {
@@ -167,7 +184,8 @@ impl Reader<'_> {
         };
         let returns = (body..file.next(body)).filter(|&token| file.at(token) == "return" && is_own(token));
         let starts = returns.map(|token| token + 1).chain(file.is_rust().then(|| file.last_statement(body)));
-        self.nested(file.next(body) - body, |reader| reader.any(starts.map(|token| start.to(token))))
+        self.nested((file.next(body) - body) / 8, |reader| reader.any(starts.map(|token| start.to(token))))
+            .unwrap_or_else(Value::unknown)
     }
 
     /// `a.b`, where `a` is a module or an object that is written out.
@@ -224,11 +242,17 @@ impl Reader<'_> {
             let fields = file.bindings().fields.get(own.at(name.token)).filter(|it| it.len() <= MAX_NAMESAKES);
             starts.extend(fields.into_iter().flatten().map(|&token| module.to(token)));
         }
-        let mut value = self.any(starts.into_iter()).guessed();
-        value.runs.retain(|run| run.pieces.iter().any(Piece::is_text));
-        let value = if value.runs.is_empty() { Value::unknown() } else { value };
+        let value = self.any(starts.into_iter());
+        let value = self.guess(value);
         self.fields.insert(key, value.clone());
         value
+    }
+
+    /// A match by name is worth following only if it leads to a shader.
+    fn guess(&mut self, mut value: Value) -> Value {
+        value.runs.retain(|run| self.holds_shader(run));
+        value.runs.iter_mut().for_each(|run| run.is_guess = true);
+        if value.runs.is_empty() { Value::unknown() } else { value }
     }
 
     /// The host files that one imports.

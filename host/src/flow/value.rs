@@ -70,12 +70,15 @@ impl Value {
         pieces.first().filter(|_| pieces.len() == 1 && placeholders.is_empty() && !self.varies)
     }
 
-    pub fn guessed(mut self) -> Self {
-        self.runs.iter_mut().for_each(|run| run.is_guess = true);
-        self
+    /// As most of a program's values are. Their combinations tell nothing, and would be many.
+    fn is_textless(&self) -> bool {
+        !self.pieces().any(Piece::is_text)
     }
 
     pub fn or(mut self, other: Self) -> Self {
+        if self.is_textless() && other.is_textless() && !self.runs.is_empty() {
+            return Self::unknown();
+        }
         self.varies |= other.varies;
         for run in other.runs {
             if self.runs.len() < MAX_RUNS && !self.runs.contains(&run) {
@@ -87,6 +90,9 @@ impl Value {
 
     /// Of too many combinations it keeps enough to hold each run of both sides.
     pub fn then(self, other: &Self) -> Self {
+        if self.is_textless() && other.is_textless() && self.pieces().next().is_some() {
+            return Self::unknown();
+        }
         let (left, right) = (self.runs.len(), other.runs.len());
         let pairs: Vec<_> = match left * right {
             0..=MAX_RUNS => (0..left * right).map(|index| (index / right, index % right)).collect(),
@@ -100,6 +106,7 @@ impl Value {
 impl Run {
     fn then(mut self, other: &Self) -> Self {
         self.pieces.extend_from_slice(&other.pieces);
+        self.pieces.dedup_by(|a, b| [&*a, &*b] == [&Piece::Unknown; 2]);
         self.placeholders.extend_from_slice(&other.placeholders);
         self.placeholders.truncate(MAX_PIECES);
         self.is_guess |= other.is_guess;

@@ -3,23 +3,27 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_host::{Files, Join, Language, Member, Reader, declared_names};
 
 use super::{Importer, Origin, Plan, Resolver, distance};
 use crate::Grouping;
 use crate::files::is_shader;
-use crate::hosting::{Doubt, Usage};
+use crate::hosting::{Doubt, Engine, Usage};
 use crate::manifest::PACKAGE_JSON;
 
-/// Of the nearest host files, how many are searched for a name, and how many of those that have it are followed.
-const MOST_SEARCHED: usize = 8192;
+/// How many host files are searched for a name, and how many of the nearest that have it are followed.
+const MOST_SEARCHED: usize = 20_000;
 const MOST_FOLLOWED: usize = 16;
 const MOST_GROUPS: usize = 8;
-/// Packages that put a shader among declarations of their own.
-const ENGINES: [&str; 5] = ["deck.gl", "pixi.js", "playcanvas", "three", "typegpu"];
-/// How the names of more such packages start.
-const ENGINE_FAMILIES: [&str; 5] = ["@babylonjs/", "@deck.gl/", "@luma.gl/engine", "@luma.gl/shader", "@use-gpu/"];
+/// Packages that put a shader among declarations of their own. A name with a scope stands for all that start alike.
+const ENGINES: [&str; 8] =
+    ["@deck.gl/", "@luma.gl/engine", "@luma.gl/shader", "@use-gpu/", "deck.gl", "pixi.js", "three", "typegpu"];
+/// Those whose shaders are in [`shaderd_host::Dialect::Engine`], as are their own.
+const DIALECT_ENGINES: [&str; 3] = ["@babylonjs/", "babylonjs", "playcanvas"];
+
+/// The host files that name a file, by its [`mentioned_name`].
+pub(super) type Mentions = FxHashMap<String, Vec<Arc<Path>>>;
 
 impl Resolver {
     pub(super) fn add_joins(&self, importer: &Importer, plan: &mut Plan) {
@@ -41,11 +45,12 @@ impl Resolver {
             joins.extend(hosts[..loaders].iter().filter_map(|host| self.loaded_together(host, path)).take(MOST_GROUPS));
         }
         let is_sure = is_compiled(&found);
-        let has_engine = !is_sure && !hosts.is_empty() && self.has_engine(importer.folder(), &hosts[..loaders]);
+        let engine = (!is_sure && loaders > 0).then(|| self.engine(importer.folder(), &hosts[..loaders])).flatten();
+        let has_engine = engine.is_some();
         let mut usage = Usage {
-            is_scrap: joins.iter().any(|join| join.scraps.contains(&member)),
+            is_scrap: !joins.is_empty() && joins.iter().all(|join| join.scraps.contains(&member)),
             doubt: (has_engine || !is_sure && importer.string.is_some())
-                .then(|| Doubt { declared: self.declared_in(project), has_engine }),
+                .then(|| Doubt { declared: self.declared_in(project), engine }),
             grouping: self.grouping(importer, project, &joins),
             placeholders: has_engine.then(Vec::new),
             ..Usage::default()
@@ -74,32 +79,32 @@ impl Resolver {
         }
     }
 
-    /// The nearest first.
-    fn hosts_in(&self, project: &Path, near: &Path) -> Vec<PathBuf> {
+    fn hosts_in(&self, project: &Path) -> Vec<PathBuf> {
         let listing = self.listing(project);
         let unlisted = self.focus.hosts.keys().filter(|it| it.starts_with(project) && !listing.hosts.contains(it));
-        let mut hosts: Vec<_> = listing.hosts.iter().chain(unlisted).cloned().collect();
-        hosts.sort_by_cached_key(|host| distance(near, host));
-        hosts.truncate(MOST_SEARCHED);
-        hosts
+        unlisted.chain(&listing.hosts).take(MOST_SEARCHED).cloned().collect()
     }
 
     /// The host files that may load a shader file or import another host, since they have a path that ends alike.
     fn users(&self, project: &Path, file: &Path) -> Vec<PathBuf> {
         let is_index = file.file_stem().is_some_and(|stem| stem == "index");
-        let name = mentioned_name(&file.parent().filter(|_| is_index).unwrap_or(file).to_string_lossy()).to_owned();
-        let mentions = |host: &PathBuf| match self.focus.hosts.get(host) {
-            Some(buffer) => mentioned_names(&buffer.text).contains(&name),
-            None => self
-                .disk
-                .mentions
-                .get(host, || Arc::new(mentioned_names(&self.disk.read(host).unwrap_or_default())))
-                .contains(&name),
-        };
-        let users = self
-            .users
-            .get(file, || self.hosts_in(project, file).into_iter().filter(mentions).take(MOST_FOLLOWED).collect());
-        users.to_vec()
+        let path = file.parent().filter(|_| is_index).unwrap_or(file).to_string_lossy();
+        let mentions = self.mentions.get(project, || Arc::new(self.mentions_in(project)));
+        let mut users = Vec::from_iter(mentions.get(mentioned_name(&path)).into_iter().flatten());
+        users.sort_by_cached_key(|host| distance(file, host));
+        users.into_iter().take(MOST_FOLLOWED).map(|host| host.to_path_buf()).collect()
+    }
+
+    fn mentions_in(&self, project: &Path) -> Mentions {
+        let mut mentions = Mentions::default();
+        for host in self.hosts_in(project).into_iter().map(Arc::<Path>::from) {
+            let saved = || Arc::new(mentioned_names(&self.disk.read(&host).unwrap_or_default()));
+            let unsaved = self.focus.hosts.get(&*host).map(|buffer| Arc::new(mentioned_names(&buffer.text)));
+            for name in unsaved.unwrap_or_else(|| self.disk.mentions.get(&host, saved)).iter() {
+                mentions.entry(name.clone()).or_default().push(host.clone());
+            }
+        }
+        mentions
     }
 
     /// Where we cannot follow what a host does with its files: those among them that declare what the shader uses.
@@ -141,16 +146,21 @@ impl Resolver {
         is_inferred.then(|| joins.iter().rev().find_map(of_join))?
     }
 
-    fn has_engine(&self, folder: &Path, hosts: &[PathBuf]) -> bool {
-        let is_engine = |name: &str| {
-            name.split('/').next().is_some_and(|package| ENGINES.contains(&package))
-                || ENGINE_FAMILIES.iter().any(|family| name.starts_with(family))
-        };
+    /// The one that the package depends on, or that a host imports.
+    fn engine(&self, folder: &Path, hosts: &[PathBuf]) -> Option<Engine> {
         let manifest = self.package_folder(folder).map(|package| self.disk.document(&package.join(PACKAGE_JSON)));
-        let manifest = manifest.unwrap_or_default();
+        let (manifest, hosts) =
+            (manifest.unwrap_or_default(), Vec::from_iter(hosts.iter().filter_map(|it| self.host(it))));
         let tables = ["dependencies", "peerDependencies", "devDependencies"].map(|key| manifest[key].as_object());
-        tables.into_iter().flatten().flat_map(|table| table.keys()).any(|name| is_engine(name))
-            || hosts.iter().filter_map(|host| self.host(host)).any(|host| host.imported().any(is_engine))
+        let listed = tables.into_iter().flatten().flat_map(|table| table.keys()).map(String::as_str);
+        let used: Vec<_> = listed.chain(hosts.iter().flat_map(|host| host.imported())).collect();
+        let is_among = |engines: &[&str], name: &str| {
+            engines.iter().any(|&it| name.split('/').next() == Some(it) || it.starts_with('@') && name.starts_with(it))
+        };
+        if used.iter().copied().chain(manifest["name"].as_str()).any(|name| is_among(&DIALECT_ENGINES, name)) {
+            return Some(Engine::WithDialect);
+        }
+        used.iter().any(|name| is_among(&ENGINES, name)).then_some(Engine::Assembling)
     }
 
     /// What the shader files and the strings of a project declare.
@@ -168,7 +178,7 @@ impl Resolver {
             false => self.disk.declared.get(path, || of_file(path).into()),
         };
         self.declared.get(project, || {
-            let files = [self.hosts_in(project, project), self.shaders_in(project)].concat();
+            let files = [self.hosts_in(project), self.shaders_in(project)].concat();
             Arc::new(files.iter().map(remembered).flat_map(|names: Arc<[String]>| names.to_vec()).collect())
         })
     }
