@@ -104,7 +104,9 @@ impl Hosting {
             // The text around it may also enable extensions.
             let may_be_piece = is_piece || !shaderd_host::has_entry_point(text);
             diagnostics.retain(|it| match it.rule {
-                Rule::UnresolvedName | Rule::UnresolvedImport => !is_piece,
+                Rule::UnresolvedName | Rule::UnresolvedImport | Rule::UnusedDeclaration | Rule::UnusedBinding => {
+                    !is_piece
+                }
                 Rule::Extension => !may_be_piece,
                 Rule::Binding => !has_dialect,
                 _ => true,

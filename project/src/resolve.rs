@@ -13,13 +13,14 @@ mod npm;
 mod oil;
 mod wesl;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use catalog::relative;
 pub(crate) use hosts::HostBuffer;
+use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 use shaderd_analysis::{Name, Request};
 use shaderd_host::{HostFile, Join};
@@ -161,6 +162,7 @@ pub(crate) struct Resolver {
     indices: Memo<Arc<oil::Index>>,
     bundles: Memo<Arc<bundle::Bundle>>,
     scanned_buffers: Memo<Arc<HostFile>>,
+    large_hosts: Mutex<VecDeque<Arc<HostFile>>>,
     readings: Memo<Option<Arc<hosts::Reading>>>,
     joins: Memo<Arc<[Join]>>,
     /// These two are by project folder.

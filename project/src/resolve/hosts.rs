@@ -9,8 +9,9 @@ use shaderd_syntax::Text;
 use super::{Origin, Resolver};
 use crate::View;
 
-/// The tokens of a larger file take too much memory to keep, and few such files are imported.
+/// The tokens of larger files take much memory, so only the last few are kept.
 const MOST_KEPT_BYTES: u64 = 256 << 10;
+const LARGE_FILES_KEPT: usize = 8;
 
 /// The text of a host file that is open.
 #[derive(Clone)]
@@ -40,7 +41,16 @@ impl Files for Resolver {
         }
         let language = Language::of(path)?;
         let scan = || Some(Arc::new(HostFile::new(path.to_owned(), self.disk.read(path)?, language)));
-        if self.disk.length(path) > MOST_KEPT_BYTES { scan() } else { self.disk.hosts.get(path, scan) }
+        if self.disk.length(path) <= MOST_KEPT_BYTES {
+            return self.disk.hosts.get(path, scan);
+        }
+        if let Some(file) = self.large_hosts.lock().iter().find(|file| file.path == path) {
+            return Some(file.clone());
+        }
+        let (file, mut kept) = (scan()?, self.large_hosts.lock());
+        kept.truncate(LARGE_FILES_KEPT - 1);
+        kept.push_front(file.clone());
+        Some(file)
     }
 
     fn exists(&self, path: &Path) -> bool {
