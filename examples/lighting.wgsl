@@ -46,7 +46,11 @@ struct Surface {
 @group(1) @binding(2) var bilinear: sampler;
 
 @vertex
-fn place(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f) -> Surface {
+fn place(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+) -> Surface {
     return Surface(scene.clip_from_world * vec4(position, 1.0), position, normal, uv);
 }
 
