@@ -1,5 +1,6 @@
 //! The strings of a host file that are shaders.
 
+use std::iter::successors;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -54,7 +55,13 @@ impl Reader<'_> {
     pub fn shaders(&mut self, host: &Path) -> Vec<Shader> {
         let Some(start) = self.open(host) else { return Vec::new() };
         let file = self.file(start);
-        let mut pending: Vec<_> = file.quotes().filter(|&it| file.is_marked(it)).map(|it| start.to(it)).collect();
+        // Each string's text covers those inside it, so deep nesting would cost the square of the file.
+        let is_shallow = |quote| {
+            let around = successors(Some(quote), |&group| (group != 0).then(|| file.parent(group))).take(1024);
+            around.clone().last() == Some(0) && around.filter(|&it| file.kind(it) == Kind::Quote).count() <= 16
+        };
+        let marked = file.quotes().filter(|&it| file.is_marked(it) && is_shallow(it));
+        let mut pending: Vec<_> = marked.map(|it| start.to(it)).collect();
         let mut alone = FxHashSet::default();
         for run in self.compiled(start).into_iter().flat_map(|value| value.runs) {
             let are_modules = self.are_modules(&run.pieces);

@@ -24,6 +24,11 @@ fn marks_and_tags() {
 }
 
 #[test]
+fn only_so_many_strings_nest() {
+    assert_eq!(Folder(&[("a.ts", &"wgsl`${".repeat(3000))]).shaders().len(), 16);
+}
+
+#[test]
 fn code_that_is_compiled() {
     check("a.js", "d.createShaderModule({ label: 'L', code: `A` })", &["A"]);
     check("a.js", "const code = 'A'\nd.createShaderModule({ code })", &["A"]);

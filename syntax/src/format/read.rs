@@ -14,7 +14,7 @@ use crate::{Chunk, DirectiveKind, Node, SyntaxErrorKind, Tree};
 
 pub(super) struct Reading {
     pub pieces: Vec<Piece>,
-    /// Whether some `#define` may take arguments, where a trailing comma would be one more.
+    /// Whether some `#define` may take arguments or stand for some, where a trailing comma would be one too many.
     pub has_macros: bool,
     error: Option<Refusal>,
 }
@@ -57,7 +57,7 @@ pub(super) fn read(text: &str) -> Reading {
     pieces.sort_by_key(|piece| piece.range.start());
     pieces.push(Piece::new(TextRange::empty(text.text_len()), Eof, Root));
     absorb_trailing_commas(&mut pieces);
-    let is_macro = |&range: &TextRange| matches!(directive_kind(&text[range]), DirectiveKind::Define(name, _) if text[range].contains(&format!("{name}(")));
+    let is_macro = |&range: &TextRange| matches!(directive_kind(&text[range]), DirectiveKind::Define(name, _) if text[range].contains(&format!("{name}(")) || text[range].contains(','));
     Reading { pieces, has_macros: directives.iter().any(is_macro), error }
 }
 

@@ -322,6 +322,7 @@ fn branches_that_never_go_together_are_formatted_and_dead_ones_left_alone() {
 #[test]
 fn a_macro_gets_no_further_argument() {
     assert_kept("#define MIX(a, b) a + b\nconst A = MIX(\n    1,\n    2\n);\n");
+    assert_kept("#define ARGS 1, 2,\nconst A = max(\n    ARGS\n);\n");
 }
 
 #[test]
