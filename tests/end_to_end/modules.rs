@@ -164,6 +164,15 @@ fn linking_calculates_conditions() {
 }
 
 #[test]
+fn the_wgsl_view_is_linked_and_optimized() {
+    let main = "import super::math::TAU;\n@fragment fn main() -> @location(0) f32 { return TAU / 2; }";
+    let mut scene = Scene::new(&[("main.wesl", main), ("math.wesl", MATH)]);
+    scene.at["target"] = "wgsl".into();
+    let view = scene.client.request("shaderd/compile", scene.at.clone());
+    assert!(view["text"].as_str().is_some_and(|text| text.contains("return 3.0") && !text.contains("TAU")), "{view}");
+}
+
+#[test]
 fn rename_is_refused_where_an_importer_has_the_name() {
     let user = "import package::math::TAU;\nconst TURN = 1;";
     let mut scene = Scene::new(&[("math.wesl", "const $0TAU = 6.0;"), ("user.wesl", user)]);

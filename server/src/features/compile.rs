@@ -8,7 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use shaderd_analysis::{Diagnostic, Item};
 use shaderd_compile::{Build, BuildError, Compiler, Format, Module, Output, Target, without_errors};
+use shaderd_syntax::format::Options;
 use shaderd_syntax::{TextRange, ast};
+use shaderd_transform::{Style, optimize};
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
 use super::diagnostics;
@@ -95,13 +97,21 @@ impl Server {
             (build.is_ok()
                 || cx.has_sought_contexts
                 || !cx.hosting.calls_for_context(cx.analysis.text(), &diagnostics::all(cx)))
-            .then(|| vec![build])
+            .then(|| vec![(build, cx.analysis.options().clone(), cx.config.format_options(Options::default().indent))])
         });
         let build = build.await?.filter(|builds| builds.len() == 1).and_then(|mut builds| builds.pop());
-        let build = build.ok_or_else(|| failed("this document is not an open shader".into()))?;
-        let built = tokio::task::spawn_blocking(|| build?.run(&mut Compiler::default())).await;
-        match built.map_err(|_| Error::internal_error())? {
-            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into()),
+        let (build, options, layout) = build.ok_or_else(|| failed("this document is not an open shader".into()))?;
+        let run = move || {
+            let text = String::from_utf8_lossy(&build?.run(&mut Compiler::default())?).into_owned();
+            match format {
+                Format::Wgsl => {
+                    optimize(&text, &options, Style::Readable(layout)).map_err(|why| BuildError::Usage(why.into()))
+                }
+                _ => Ok(text),
+            }
+        };
+        match tokio::task::spawn_blocking(run).await.map_err(|_| Error::internal_error())? {
+            Ok(text) => Ok(text),
             Err(BuildError::Usage(message)) => Err(failed(message)),
             Err(BuildError::Process(cause)) => Err(failed(format!("cannot start naga: {cause}"))),
             Err(BuildError::Shader(errors)) => {
