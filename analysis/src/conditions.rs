@@ -65,7 +65,11 @@ impl Configuration {
     }
 
     pub fn satisfies(self, condition: &Condition) -> bool {
-        condition.evaluate(&|flag| Some(self.value(flag))) == Ok(true)
+        // Unless the flags are the user's, arithmetic on them is a flag of its own, so that both branches are checked.
+        match self.is_exact {
+            true => condition.calculate(&|flag| Some(self.value(flag))) == Some(true),
+            false => condition.evaluate(&|flag| Some(self.value(flag))) == Ok(true),
+        }
     }
 
     /// Without what a declaration cannot tell apart.

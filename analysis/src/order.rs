@@ -68,7 +68,10 @@ pub(crate) struct Uses {
 
 impl Uses {
     fn note(&mut self, condition: &Condition) {
-        condition.each_flag(&mut |flag, _| self.flags.push(flag.clone()));
+        condition.each_flag(&mut |flag, _| {
+            // One that stands for arithmetic depends on those in it.
+            self.flags.extend(shaderd_syntax::mentions(flag).flatten().chain([flag.clone()]));
+        });
     }
 
     fn add(&mut self, candidates: &[Candidate]) {

@@ -40,3 +40,12 @@ const NEVER: u32 = 1.5;
 BIND var<uniform> scale: f32;
 fn sum() { FOR(j, 3) { _ = j; } }
 const WRONG: u32 = 1.5; //~ error[type-mismatch]
+// ---
+//! defines LEVEL=2
+const BIAS =
+#if LEVEL + 1 == 3
+    1;
+#else
+    true;
+#endif
+const_assert BIAS == 1;
