@@ -91,9 +91,11 @@ pub struct Reach {
     /// Whether they are too many to list, so that each counts.
     pub has_any_flag: bool,
     pub uses_root: bool,
-    /// If it may be part of a cycle, or of a chain that is too long to follow, the declaration that reports that.
+    /// If it may be part of a cycle, the declaration that reports that.
     pub cycle: Option<Decl>,
-    /// Whether it is the first of such a chain that is not followed.
+    /// Whether it ends a chain so long that queries do not follow it.
+    pub is_cut_off: bool,
+    /// Whether it is the declaration that reports that.
     pub is_too_deep: bool,
 }
 

@@ -67,9 +67,10 @@ impl Item {
         self.decl(db).label(db)
     }
 
-    /// Whether it may depend on itself. Queries do not follow one such item to another, so they never form a cycle.
+    /// Whether it may depend on itself, or on too long a chain. Queries do not follow one such item to another.
     pub(crate) fn is_cyclic(self, db: &dyn Db) -> bool {
-        self.decl(db).reach(db).cycle.is_some()
+        let reach = self.decl(db).reach(db);
+        reach.cycle.is_some() || reach.is_cut_off
     }
 }
 

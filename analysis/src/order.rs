@@ -185,7 +185,7 @@ impl Planner<'_> {
     fn enter(&mut self, decl: Decl) -> (Decl, usize, Vec<Decl>, bool) {
         let (db, own) = (self.db, uses(self.db, decl));
         // What other sources have found to matter is kept, so that analysing one does not invalidate the next.
-        let mut reach = Reach { cycle: None, is_too_deep: false, ..decl.reach(db).clone() };
+        let mut reach = Reach { cycle: None, is_cut_off: false, is_too_deep: false, ..decl.reach(db).clone() };
         reach.uses_root |= own.lacks_names && !self.roots.is_empty();
         let in_roots = self.roots.iter().filter(|_| own.lacks_names).map(|&root| uses_in_root(db, decl, root));
         let mut used = Vec::new();
@@ -217,8 +217,8 @@ impl Planner<'_> {
         let place = |decl: &Decl| (decl.source(db).as_id(), decl.source(db).placement(db).chunk_of.get(decl).copied());
         let cycle = (group.len() > 1 || is_recursive).then(|| group.iter().copied().min_by_key(place)).flatten();
         let is_too_deep = conditional_depth == MAX_CONDITIONAL_DEPTH + 1;
-        let cycle = cycle.or((conditional_depth >= MAX_CONDITIONAL_DEPTH).then_some(group[0]));
-        let reach = Reach { cycle, is_too_deep, ..reach.clone() };
+        let is_cut_off = conditional_depth >= MAX_CONDITIONAL_DEPTH;
+        let reach = Reach { cycle, is_cut_off, is_too_deep, ..reach.clone() };
         self.plan.depth = self.plan.depth.max(depth);
         for decl in self.open.drain(position..) {
             self.plan.order.push(decl);

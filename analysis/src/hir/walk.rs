@@ -48,7 +48,9 @@ impl Loop {
 impl Code {
     pub fn exprs_within(&self, range: TextRange) -> impl Iterator<Item = ExprId> {
         let first = self.exprs.partition_point(|expr| expr.range.end() < range.start());
-        let ending_inside = self.expr_ids().skip(first).take_while(move |&id| self[id].range.end() <= range.end());
+        let ending_inside = (first as u32..self.exprs.len() as u32)
+            .map(ExprId)
+            .take_while(move |&id| self[id].range.end() <= range.end());
         ending_inside.filter(move |&id| range.contains_range(self[id].range))
     }
 
