@@ -13,8 +13,8 @@ use shaderd_analysis::Flags;
 use shaderd_analysis::predeclared::Predeclared;
 use shaderd_syntax::{FlagValue, SyntaxKind, tokens};
 
-use crate::NAGA_VERSION;
 use crate::task::{Failure, Label};
+use crate::{NAGA_VERSION, packing};
 
 /// A shader in another language.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,6 +95,10 @@ impl Foreign {
             let place = error.spans().last().filter(|_| matches!(self.0, Language::Glsl { .. }));
             vec![failure(error.as_inner(), place.map_or(Span::UNDEFINED, |place| place.0))]
         })?;
+        let mut buffers = module.global_variables.iter();
+        buffers
+            .try_for_each(|(_, it)| packing::check(&module, it, false))
+            .map_err(|reason| vec![unreadable(&reason)])?;
         let text = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty());
         Ok(with_names_restored(&text.map_err(|error| vec![failure(&error, Span::UNDEFINED)])?).into())
     }
@@ -142,7 +146,7 @@ fn retired(text: &str) -> Vec<Failure> {
             RETIRED.iter().find(|(words, _)| spellings.iter().any(|it: &String| words.contains(&&**it)))?;
         let labels = vec![Label { range: range.start().into()..range.end().into(), message: String::new() }];
         seen.insert(word)
-            .then(|| Failure { labels, ..unreadable(&format!("`{word}` is from an older GLSL\n{advice}")) })
+            .then(|| Failure { labels, ..unreadable(&format!("`{word}` is not in the GLSL that it reads\n{advice}")) })
     });
     found.collect()
 }

@@ -12,6 +12,7 @@ mod link;
 mod locate;
 mod map;
 mod module;
+mod packing;
 mod pipeline;
 mod process;
 pub mod reflect;

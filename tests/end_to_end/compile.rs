@@ -213,3 +213,29 @@ fn the_server_shows_a_file_to_an_editor_that_leaves_it_the_command() {
     assert_has(&fs::read_to_string(path).unwrap(), &["float helper("]);
     fs::remove_dir_all(path.parent().unwrap()).unwrap();
 }
+
+#[test]
+fn a_buffer_is_never_silently_packed_otherwise() {
+    let shader = |space, members| {
+        format!(
+            "struct S {{ {members}, b: f32 }}\n@group(0) @binding(0) var<{space}> s: S;\n\
+             @fragment fn main() -> @location(0) f32 {{ return s.b; }}"
+        )
+    };
+    let block =
+        "#version 450\nlayout(std140, binding = 0) buffer U { float a[3]; float z; };\nvoid main() { z = a[1]; }";
+    let folder = Folder::new(&[
+        ("sized.wgsl", &shader("storage", "@size(16) a: f32")),
+        ("uniform.wgsl", &shader("uniform", "a: mat2x2f")),
+        ("storage.wgsl", &shader("storage", "a: mat2x2f, c: array<vec3f, 2>")),
+        ("block.comp", block),
+    ]);
+    succeeds(&folder, "compile storage.wgsl --to glsl");
+    succeeds(&folder, "compile sized.wgsl --to spirv -o sized.spv");
+    let refusal =
+        |file, to| Some(folder.run(&["compile", file, "--to", to])).filter(|it| it.status == 1).unwrap().stderr;
+    assert_has(&refusal("sized.wgsl", "glsl"), &["`b` would move from byte 16 to byte 4"]);
+    assert_has(&refusal("uniform.wgsl", "glsl"), &["column stride of `a` would change from 8 to 16"]);
+    assert_has(&refusal("sized.spv", "wgsl"), &["`b` would move from byte 16 to byte 4"]);
+    assert_has(&refusal("block.comp", "wgsl"), &["stride of `a` would change from 16 to 4"]);
+}

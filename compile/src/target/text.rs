@@ -59,6 +59,10 @@ pub(super) fn glsl(
     slots: &[Slot],
     (shader_stage, name): (ShaderStage, &str),
 ) -> Written {
+    let entry =
+        module.entry_points.iter().position(|entry| entry.name == name).map(|index| info.get_entry_point(index));
+    let mut used = module.global_variables.iter().filter(|&(handle, _)| entry.is_some_and(|it| !it[handle].is_empty()));
+    used.try_for_each(|(_, buffer)| crate::packing::check(module, buffer, true))?;
     let number = u16::from(version.major) * 100 + u16::from(version.minor) * 10;
     let options = glsl::Options {
         version: if version.is_embedded { glsl::Version::new_gles(number) } else { glsl::Version::Desktop(number) },
