@@ -239,3 +239,11 @@ fn a_buffer_is_never_silently_packed_otherwise() {
     assert_has(&refusal("sized.spv", "wgsl"), &["`b` would move from byte 16 to byte 4"]);
     assert_has(&refusal("block.comp", "wgsl"), &["stride of `a` would change from 16 to 4"]);
 }
+
+#[test]
+fn a_sampler_of_integers_does_not_filter() {
+    let shader = "@group(0) @binding(0) var ids: texture_2d<u32>;\n@group(0) @binding(1) var nearest: sampler;
+        @fragment fn main() -> @location(0) vec4u { return textureGather(0, ids, nearest, vec2f()); }";
+    let written = Folder::new(&[("a.wgsl", shader)]).run(&["reflect", "a.wgsl", "--to", "typescript"]).stdout;
+    assert_has(&written, &[r#"sampler: { type: "non-filtering" }"#]);
+}

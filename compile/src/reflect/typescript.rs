@@ -74,9 +74,13 @@ fn array_kind(scalar: Scalar) -> String {
 
 fn layouts(reflection: &Reflection) -> String {
     let (mut entries, mut groups) = (String::new(), BTreeMap::<_, BTreeMap<_, Vec<_>>>::new());
-    let sampled = sampled_textures(reflection.analysis);
+    let (sampled, unfiltered) = (sampled_textures(reflection.analysis), beside_unfilterable(reflection.analysis));
     for &(item, variable) in &reflection.declared.bindings {
-        let Some(((group, binding), resource)) = variable.slot.zip(resource(&variable, sampled.contains(&item))) else {
+        let is_filtered = match variable.ty {
+            Type::Sampler { .. } => !unfiltered.contains(&item),
+            _ => sampled.contains(&item),
+        };
+        let Some(((group, binding), resource)) = variable.slot.zip(resource(&variable, is_filtered)) else {
             continue;
         };
         let bit = |stage| [Stage::Vertex, Stage::Fragment, Stage::Compute].iter().position(|&it| it == stage);
@@ -100,7 +104,7 @@ fn layouts(reflection: &Reflection) -> String {
 }
 
 /// Nothing for what WebGPU does not have.
-fn resource(variable: &Variable, is_sampled: bool) -> Option<String> {
+fn resource(variable: &Variable, is_filtered: bool) -> Option<String> {
     let buffer = |kind| format!("buffer: {{ type: \"{kind}\", minBindingSize: {} }}", variable.ty.layout().size);
     Some(match (variable.space, variable.ty) {
         (_, Type::BindingArray(_)) => return None,
@@ -109,9 +113,10 @@ fn resource(variable: &Variable, is_sampled: bool) -> Option<String> {
             buffer(if variable.access == Access::Read { "read-only-storage" } else { "storage" })
         }
         (_, Type::Sampler { comparison }) => {
-            format!("sampler: {{ type: \"{}\" }}", if comparison { "comparison" } else { "filtering" })
+            let plain = if is_filtered { "filtering" } else { "non-filtering" };
+            format!("sampler: {{ type: \"{}\" }}", if comparison { "comparison" } else { plain })
         }
-        (_, Type::Texture(it)) => texture(it, is_sampled),
+        (_, Type::Texture(it)) => texture(it, is_filtered),
         _ => return None,
     })
 }
@@ -133,6 +138,27 @@ fn texture(Texture { dimension, class }: Texture, is_sampled: bool) -> String {
     };
     let multisampled = matches!(class, Multisampled(_) | DepthMultisampled);
     format!("texture: {{ sampleType: \"{sample}\", {view}, multisampled: {multisampled} }}")
+}
+
+/// The variables that are passed to a call together with a texture of depths or integers, which cannot be filtered.
+fn beside_unfilterable(analysis: Analysis) -> FxHashSet<Item> {
+    let mut found = FxHashSet::default();
+    for (body, checked) in analysis.items().filter_map(|item| analysis.body(item)) {
+        let is_unfilterable = |&id: &ExprId| match checked[id].ty {
+            Type::Texture(it) => {
+                matches!(it.class, TextureClass::Depth | TextureClass::Sampled(Scalar::I32 | Scalar::U32))
+            }
+            _ => false,
+        };
+        for expr in &body.code.exprs {
+            if let ExprKind::Call(_, arguments) = expr.kind
+                && body.code[arguments].iter().any(is_unfilterable)
+            {
+                found.extend(body.code[arguments].iter().filter_map(|&id| body.code.definition(id)?.item()));
+            }
+        }
+    }
+    found
 }
 
 /// The variables that may meet a sampler: all that are used other than to load a texel or to ask for a size.
