@@ -166,7 +166,7 @@ impl Analysis<'_> {
     /// Adds an `enable` below any comments that head the file, unless they belong to the first declaration.
     fn enabling(self, extension: Extension) -> Fix {
         let text = self.text();
-        let newline = if text[text.line_range(0).end().into()..].starts_with("\r\n") { "\r\n" } else { "\n" };
+        let newline = text.line_ending();
         let heading = self.tree().chunks().first().filter(|chunk| chunk.kind() == SyntaxKind::Gap).map(Chunk::node);
         let blank_lines = heading.into_iter().flat_map(|gap| gap.elements().filter_map(|element| element.into_token()));
         let last = blank_lines

@@ -200,8 +200,7 @@ fn in_file(view: Option<&View>, range: TextRange) -> TextRange {
 
 /// New lines end as the text's first line does.
 pub(crate) fn text_edit(locator: &Locator, replaced: TextRange, new: &str) -> lsp::TextEdit {
-    let text = locator.text;
-    let ending = if text[text.line_range(0).end().into()..].starts_with("\r\n") { "\r\n" } else { "\n" };
+    let ending = locator.text.line_ending();
     lsp::TextEdit { range: range(locator, replaced), new_text: new.replace("\r\n", "\n").replace('\n', ending) }
 }
 

@@ -69,6 +69,11 @@ impl Text {
         self.string.text_len() - self.string.trim_start_matches('\u{feff}').text_len()
     }
 
+    /// What new lines should end in: whatever the first does.
+    pub fn line_ending(&self) -> &'static str {
+        if self.string[self.line_range(0).end().into()..].starts_with("\r\n") { "\r\n" } else { "\n" }
+    }
+
     /// A line without its ending. Past the last line, the empty range at the end of the text.
     pub fn line_range(&self, line: u32) -> TextRange {
         let start = self.line_start(line);
