@@ -16,6 +16,8 @@ cd "$scratch"
 for crate in package/*.crate; do tar -xzmf "$crate"; done
 patches=()
 for library in shaderd-[a-z]*; do
+  cmp "$library/LICENSE-MIT" "$OLDPWD/LICENSE-MIT"
+  cmp "$library/LICENSE-APACHE" "$OLDPWD/LICENSE-APACHE"
   patches+=(--config "patch.crates-io.${library%-[0-9]*}.path='$PWD/$library'")
 done
 cargo install --quiet --locked --debug --root . --target-dir "$target" --path shaderd-[0-9]* "${patches[@]}"
