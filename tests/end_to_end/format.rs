@@ -45,6 +45,17 @@ fn check_prints_a_diff_and_changes_nothing() {
     assert_eq!(folder.run(&["fmt", "--check", "b.wgsl"]).status, 0);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_diff_spells_names_and_lines_as_patch_reads_them() {
+    for (name, header) in [("é b.wgsl", "é b.wgsl\t"), ("a\t\"b.wgsl", r#""a\011\042b.wgsl""#)] {
+        let output = Folder::new(&[(name, "// a\rconst A=1;")]).run(&["fmt", "--check", &format!("./{name}")]);
+        let end = "\n\\ No newline at end of file\n";
+        let hunk = format!("@@ -1 +1 @@\n-// a\rconst A=1;{end}+// a\rconst A = 1;\r{end}");
+        assert_eq!(output.stdout, format!("--- {header}\n+++ {header}\n{hunk}"));
+    }
+}
+
 #[test]
 fn standard_input_comes_back_formatted_or_as_it_was() {
     let folder = Folder::new(&[("shaderd.toml", "format.indent = 'tab'")]);
