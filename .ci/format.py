@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 # A `>` stands alone, since whether it joins the next character depends on template lists.
-TOKEN = re.compile(r"//[^\r\n]*|/\*.*?\*/|#[ \t]*[a-z][^\r\n]*|[\w.]*\w|<<=?|[-+*/%&|^<=!]=|&&|\|\||\+\+|--|->|::|\S", re.S)
+TOKEN = re.compile(r"//[^\r\n]*|/\*.*?\*/|#[ \t]*(?!import)[a-z][^\r\n]*|[\w.]*\w|<<=?|[-+*/%&|^<=!]=|&&|\|\||\+\+|--|->|::|\S", re.S)
 
 
 def tokens(path: Path) -> list[str]:

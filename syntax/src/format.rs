@@ -6,6 +6,7 @@
 
 mod align;
 mod breaks;
+mod imports;
 mod link;
 mod piece;
 mod read;
@@ -113,7 +114,8 @@ fn lay_out(
 /// The last guard: the result must read as the same tokens, comments and directives, in the same roles.
 fn compare(text: &str, pieces: &[Piece], formatted: &str) -> Result<(), Refusal> {
     let is_same = |old: &Piece, new: &Piece| {
-        (old.kind, old.parent, &text[old.range]) == (new.kind, new.parent, &formatted[new.range])
+        (old.kind, old.parent) == (new.kind, new.parent)
+            && (text[old.range] == formatted[new.range] || imports::parts(text, old).eq(imports::parts(formatted, new)))
     };
     // Both lists end in the same mark, so a longer one differs where the shorter ends.
     match pieces.iter().zip(&read::read(formatted).pieces).find(|(old, new)| !is_same(old, new)) {

@@ -62,7 +62,7 @@ pub(super) fn read(text: &str) -> Reading {
 }
 
 /// The length without blanks at the end, unless that would leave a backslash to join the next line.
-fn trimmed(line: &str) -> TextSize {
+pub(super) fn trimmed(line: &str) -> TextSize {
     Some(line.trim_end_matches([' ', '\t', '\n', '\r'])).filter(|rest| !rest.ends_with('\\')).unwrap_or(line).text_len()
 }
 

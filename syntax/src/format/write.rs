@@ -4,9 +4,10 @@ use std::iter::repeat_n;
 
 use rowan::{TextLen, TextRange, TextSize};
 
+use super::imports::{self, Gap};
 use super::piece::{Piece, gap};
 use super::{Indent, Options, Refusal};
-use crate::Edit;
+use crate::{Edit, SyntaxKind};
 
 /// Indenting deeply nested code can multiply its size.
 const MAX_BYTES: usize = 64 << 20;
@@ -18,28 +19,44 @@ pub(super) fn write(
     mut changed: impl FnMut(TextRange, &str),
 ) -> Result<String, Refusal> {
     let usual_ending = first_ending(text).unwrap_or("\n");
+    let break_line = |written: &mut String, old: TextRange, breaks: usize, levels: u32| {
+        written.extend(repeat_n(first_ending(&text[old]).unwrap_or(usual_ending), breaks));
+        written.extend(match options.indent {
+            Indent::Spaces(_) => repeat_n(' ', options.columns(levels) as usize),
+            Indent::Tab => repeat_n('\t', levels as usize),
+        });
+    };
     let mut written = String::with_capacity(text.len() + text.len() / 8);
     written += &text[..pieces[0].range.end().into()];
     for (index, piece) in pieces.iter().enumerate().skip(1) {
         let (old, start) = (gap(pieces, index), written.len());
+        let levels = if piece.in_margin { 0 } else { piece.indent };
         if piece.frozen {
             written += &text[old];
         } else {
             written.extend(piece.comma.then_some(','));
             if piece.breaks > 0 {
-                written.extend(repeat_n(first_ending(&text[old]).unwrap_or(usual_ending), piece.breaks.into()));
-                let levels = if piece.in_margin { 0 } else { piece.indent };
-                written.extend(match options.indent {
-                    Indent::Spaces(_) => repeat_n(' ', options.columns(levels) as usize),
-                    Indent::Tab => repeat_n('\t', levels as usize),
-                });
+                break_line(&mut written, old, piece.breaks.into(), levels);
             }
             written.extend(repeat_n(' ', if piece.breaks > 0 { piece.offset } else { piece.spaces } as usize));
         }
         if written[start..] != text[old] {
             changed(old, &written[start..]);
         }
-        written += &text[piece.range];
+        let mut rest = piece.range;
+        if piece.kind == SyntaxKind::Directive && !piece.frozen {
+            for (old, gap) in imports::gaps(text, piece) {
+                written += &text[TextRange::new(rest.start(), old.start())];
+                let start = written.len();
+                match gap {
+                    Gap::Spaces(spaces) => written.extend(repeat_n(' ', spaces)),
+                    Gap::Breaks(breaks, level) => break_line(&mut written, old, breaks, levels + level),
+                }
+                changed(old, &written[start..]);
+                rest = TextRange::new(old.end(), rest.end());
+            }
+        }
+        written += &text[rest];
         if written.len() > MAX_BYTES {
             let message = format!("the formatted text would be larger than {} MiB", MAX_BYTES >> 20);
             return Err(Refusal { range: piece.range, message });

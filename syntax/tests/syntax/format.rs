@@ -231,6 +231,35 @@ fn comments_stay_where_they_are() {
 }
 
 #[test]
+fn an_import_of_several_lines_keeps_its_rows() {
+    check(
+        "#import \"a  b.wgsl\"::{ // Why.  \n\n\tb ,c  as  d, \n\n\n e :: { f,g },h::{\ni /* j */\n }\n   }
+#import k::{l,m}
+fn f() {\n #import n::{\no}\n}
+// fmt: off
+#import p::{\nq\n}",
+        expect![[r#"
+            #import "a  b.wgsl"::{ // Why.
+
+                b, c as d,
+
+                e::{f, g}, h::{
+                    i /* j */
+                }
+            }
+            #import k::{l,m}
+            fn f() {
+                #import n::{
+                    o}
+            }
+            // fmt: off
+            #import p::{
+            q
+            }"#]],
+    );
+}
+
+#[test]
 fn every_branch_is_formatted() {
     check(
         "#import a::{\n  b,\n}
@@ -263,7 +292,7 @@ x=a::b( 1 );
 }",
         expect![[r#"
             #import a::{
-              b,
+                b,
             }
             #ifdef A
             fn f(a: f32) {
