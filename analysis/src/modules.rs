@@ -1,6 +1,6 @@
 //! The syntax, the names and the imports of any source, apart from any configuration.
 
-use shaderd_syntax::{Chunk, TextRange, Tree};
+use shaderd_syntax::{Chunk, FlagValue, TextRange, Tree};
 
 use crate::conditions::{is_plain, variations};
 use crate::names::{Candidate, Target, candidates, imported, modules_at, scope};
@@ -61,6 +61,16 @@ impl<'db> Analysis<'db> {
     /// range is relative to the item.
     pub fn variations(self, item: Item, range: TextRange) -> Vec<Item> {
         if is_plain(self.db, self.decl_of(item)) { Vec::new() } else { variations(self.db, item, range) }
+    }
+
+    /// The items that between them show every branch of this one's declaration.
+    pub fn siblings(self, item: Item) -> impl Iterator<Item = Item> {
+        self.items_of(self.decl_of(item)).map(|(_, item)| item)
+    }
+
+    /// Those that are set in an item, of the flags that it depends on.
+    pub fn flags_of(self, item: Item) -> impl Iterator<Item = &'db (Name, FlagValue)> {
+        item.configuration(self.db).flags().map(|flag| flag as _)
     }
 
     /// The flags under which an item's declaration was checked, the most useful first.

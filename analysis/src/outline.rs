@@ -166,7 +166,7 @@ impl Reader {
             DirectiveKind::Undefine(name) => self.decide(name, Some(FlagValue::UNSET)),
             DirectiveKind::Enable(names) => outline.enables.extend(names.iter().cloned()),
             DirectiveKind::Malformed(message) => self.error(range, message.clone()),
-            DirectiveKind::Other => {}
+            DirectiveKind::Module(_) | DirectiveKind::Other => {}
         }
     }
 

@@ -82,10 +82,7 @@ impl Reader<'_> {
         let (mut shaders, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(site) = pending.pop() {
             let Some(cooked) = self.cook(site).filter(|_| seen.insert(site)) else { continue };
-            pending.extend(cooked.preludes.iter().filter_map(|piece| match piece {
-                &Piece::String(site) => Some(site),
-                _ => None,
-            }));
+            pending.extend(cooked.preludes.iter().filter_map(Piece::site));
             let is_glue = cooked.preludes.is_empty() && cooked.text.trim().is_empty() && !alone.contains(&site);
             if site.file == start.file && (!is_glue || file.is_marked(site.token)) {
                 let shape = if alone.contains(&site) { Shape::Declarations } else { cooked.shape };
@@ -98,9 +95,13 @@ impl Reader<'_> {
 
     /// The string of a [`Member::String`], whether or not its own file shows that it is a shader.
     pub fn shader(&mut self, host: &Path, number: usize) -> Option<Shader> {
-        let start = self.open(host)?;
-        let site = start.to(*self.files[start.file].quotes.get(number)?);
+        let site = self.quote(host, number)?;
         self.cook(site).map(|cooked| self.present(site, &cooked))
+    }
+
+    pub(crate) fn quote(&mut self, host: &Path, number: usize) -> Option<Site> {
+        let start = self.open(host)?;
+        Some(start.to(*self.files[start.file].quotes.get(number)?))
     }
 
     fn present(&self, site: Site, cooked: &Cooked) -> Shader {

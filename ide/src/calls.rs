@@ -22,6 +22,15 @@ pub fn function(analysis: Analysis, offset: TextSize) -> Option<Entry> {
     Entry::of(analysis, Symbol::Item(function_at(analysis, offset)?))
 }
 
+/// Where the name of a function is, which was at `offset` before any number of edits.
+pub fn find_again(analysis: Analysis, offset: TextSize, name: &str) -> Option<TextSize> {
+    if function(analysis, offset).is_some_and(|it| it.name == name) {
+        return Some(offset);
+    }
+    let declared = Symbol::of_definition(analysis.resolve(&name.into()))?.declared(analysis)?.name;
+    (declared.source == analysis.source()).then(|| declared.range.start())
+}
+
 pub fn incoming(analysis: Analysis, offset: TextSize, modules: &[Analysis]) -> Option<Vec<Calls>> {
     let found = search(analysis, Symbol::Item(function_at(analysis, offset)?), modules);
     let mut seen = FxHashSet::default();

@@ -23,8 +23,21 @@ pub(crate) fn comment(analysis: Analysis, symbol: Symbol) -> Option<String> {
         }
     };
     let lines = above(&trivia, starts_file).or_else(|| beside(analysis.text_of(whole.source), whole.range))?;
-    let text = lines.join("\n");
-    Some(shortened(text.trim(), MOST_CHARACTERS)).filter(|text| !text.is_empty())
+    joined(&lines)
+}
+
+/// The comment that a module starts with, unless it is that of a declaration.
+pub(crate) fn heading(module: Analysis) -> Option<String> {
+    let gap = module.tree().chunks().first().filter(|chunk| chunk.kind() == K::Gap)?.node();
+    let tokens: Vec<_> =
+        gap.elements().filter_map(Element::into_token).skip_while(|token| !token.kind().is_comment()).collect();
+    let is_end = |it: &Token| !it.kind().is_comment() && (it.kind() != K::Whitespace || line_breaks(it.text()) > 1);
+    let comments = tokens[..tokens.iter().position(is_end)?].iter().filter(|token| token.kind().is_comment());
+    joined(&Vec::from_iter(comments.flat_map(|comment| lines(comment.text()))))
+}
+
+fn joined(lines: &[&str]) -> Option<String> {
+    Some(shortened(lines.join("\n").trim(), MOST_CHARACTERS)).filter(|text| !text.is_empty())
 }
 
 /// The nearest first.

@@ -16,7 +16,7 @@ use crate::layout::has_layout;
 use crate::symbol::Symbol;
 use crate::unit::Unit;
 use crate::value::{MOST_CHARACTERS, annotation, hexadecimal, override_caveat, shortened};
-use crate::{Documentation, Kind, specification};
+use crate::{Documentation, Kind, flags, specification};
 
 const MOST_MEMBERS: usize = 40;
 const MOST_OVERLOADS: usize = 6;
@@ -37,6 +37,7 @@ pub(crate) fn describe(analysis: Analysis, symbol: Symbol, spelling: &str) -> Do
         Symbol::BuiltinValue(value) => of_builtin_value(analysis, value),
         Symbol::Word { word, description, .. } => noted(word.into(), [description.into()]),
     };
+    documentation.notes.extend(flags::layout_caveat(analysis, symbol));
     documentation.notes.extend(needs(analysis, symbol.gate()));
     Documentation { comment: comment(analysis, symbol), link: specification::link(symbol), ..documentation }
 }
@@ -69,6 +70,12 @@ fn of_item(analysis: Analysis, item: Item, name: &str) -> Documentation {
     let (node, (head, checked)) = (analysis.syntax_of(item).0, analysis.head(item));
     let ty = Symbol::Item(item).ty(analysis);
     match (&head.declaration, &checked.signature) {
+        (Declaration::Binding(binding), Signature::Const(_) | Signature::Override { .. })
+            if let Some(versions) =
+                binding.initializer.and_then(|id| flags::versions(Unit::head(analysis, item), id)) =>
+        {
+            noted(without_value(analysis, item), versions)
+        }
         (Declaration::Function(_), _) => Documentation::of(function(node, name).unwrap_or_default()),
         (Declaration::Struct(_), _) => noted(structure(node, name), layout(ty)),
         (Declaration::Alias(_), _) if !ty.is_unknown() => Documentation::of(format!("alias {name} = {ty}")),
@@ -88,6 +95,13 @@ fn of_item(analysis: Analysis, item: Item, name: &str) -> Documentation {
     }
 }
 
+/// For a `const` or an `override`.
+fn without_value(analysis: Analysis, item: Item) -> String {
+    let keyword = if Symbol::Item(item).kind(analysis) == Kind::Const { "const" } else { "override" };
+    let name = analysis.label(item).name.as_deref().unwrap_or_default();
+    format!("{keyword} {name}{}", annotation(Symbol::Item(item).ty(analysis)))
+}
+
 fn of_variable(name: &str, &Variable { ty, space, access, slot }: &Variable) -> Documentation {
     let slot = slot.map(|(group, binding)| format!("@group({group}) @binding({binding}) ")).unwrap_or_default();
     let template = match space {
@@ -99,8 +113,12 @@ fn of_variable(name: &str, &Variable { ty, space, access, slot }: &Variable) -> 
 }
 
 fn of_local(analysis: Analysis, item: Item, id: LocalId) -> Option<Documentation> {
-    let (body, checked) = analysis.body(item)?;
-    let (local, typed) = (&body.code[id], &checked[id]);
+    let unit @ Unit { code, checked, .. } = Unit::body(analysis, item)?;
+    let (local, typed) = (&code[id], &checked[id]);
+    let is_constant = |&id: &_| local.kind != BindingKind::Var && Typed::constant(&checked[id]).is_some();
+    if let Some(versions) = local.initializer.filter(is_constant).and_then(|it| flags::versions(unit, it)) {
+        return Some(noted(format!("{} {}{}", local.kind, local.name, annotation(typed.ty)), versions));
+    }
     let mut initial = local.initializer.map(|initializer| checked[initializer].clone());
     if let Some(initial) = &mut initial {
         (initial.value, initial.ty) = (initial.used_value(), initial.used_type());
@@ -111,7 +129,7 @@ fn of_local(analysis: Analysis, item: Item, id: LocalId) -> Option<Documentation
         documentation.notes.push(override_caveat(analysis).1.into());
     }
     let initializer = local.initializer.filter(|_| local.kind == BindingKind::Let);
-    if let Some(known) = initializer.and_then(|it| KnownValue::of(Unit::body(analysis, item)?, it)) {
+    if let Some(known) = initializer.and_then(|it| KnownValue::of(unit, it)) {
         documentation.code += &format!(" {}", known.equation);
         documentation.notes.extend(known.bits.into_iter().chain(known.caveats));
     }

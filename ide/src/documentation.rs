@@ -22,6 +22,11 @@ impl Documentation {
         Self { code, ..Self::default() }
     }
 
+    /// Adds the name of the file that it is about.
+    pub fn in_file(&mut self, name: &str) {
+        self.notes.push(format!("In `{}`", name.replace(|it: char| it == '`' || it.is_control(), "\u{fffd}")));
+    }
+
     pub fn markdown(&self) -> String {
         let code = (!self.code.is_empty()).then(|| format!("```wgsl\n{}\n```", self.code));
         let comment = self.comment.iter().flat_map(|comment| comment.split("\n\n"));

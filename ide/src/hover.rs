@@ -2,25 +2,37 @@
 
 use shaderd_analysis::check::{Phase, Role};
 use shaderd_analysis::hir::{ExprId, ExprKind};
-use shaderd_analysis::{Analysis, Constant, Type};
-use shaderd_syntax::{SyntaxKind as K, TextRange, TextSize};
+use shaderd_analysis::{Analysis, Constant, Source, Type};
+use shaderd_syntax::{SyntaxKind as K, TextRange, TextSize, ast};
 
 use crate::callee::Callee;
+use crate::comment::heading;
+use crate::cursor::is_in_comment;
 use crate::describe::{describe, signature};
 use crate::known::KnownValue;
 use crate::occurrence::{Occurrence, occurrence_at};
+use crate::paths::module_at;
 use crate::symbol::Symbol;
 use crate::unit::Unit;
 use crate::value::{hexadecimal, override_caveat, used_value};
-use crate::{Documentation, Kind};
+use crate::{Documentation, Kind, flags};
 
 pub struct Hover {
     pub range: TextRange,
     pub documentation: Documentation,
+    /// If it is about a module.
+    pub module: Option<Source>,
 }
 
 pub fn hover(analysis: Analysis, offset: TextSize) -> Option<Hover> {
     let name = occurrence_at(analysis, offset);
+    if name.is_none()
+        && !is_in_comment(analysis, offset)
+        && let Some(module) = module_at(analysis, offset)
+    {
+        let documentation = of_module(analysis.of(module.target));
+        return Some(Hover { range: module.range, documentation, module: Some(module.target) });
+    }
     let token = analysis.items_at(offset).find_map(|item| {
         let (_, token) = analysis.syntax_of(item).0.path_to(offset)?;
         Some((item, token))
@@ -72,6 +84,13 @@ fn of_name(analysis: Analysis, name: Occurrence) -> Hover {
                     .notes
                     .splice(..0, KnownValue::of(unit, id).into_iter().flat_map(|known| known.notes("Value here")));
             }
+            (_, Kind::Const | Kind::Override | Kind::Let)
+                if typed.value.is_some()
+                    && let Some(versions) = flags::versions(unit, id) =>
+            {
+                documentation.code.truncate(documentation.code.find(" = ").unwrap_or(documentation.code.len()));
+                documentation.notes = versions;
+            }
             _ if typed.used_type() != typed.ty => {
                 let value = used_value(typed).filter(|_| !matches!(typed.ty, Type::Array(_)));
                 documentation.notes.push(format!("Used here as `{}`", value.unwrap_or(typed.used_type().to_string())));
@@ -79,7 +98,22 @@ fn of_name(analysis: Analysis, name: Occurrence) -> Hover {
             _ => {}
         }
     }
-    Hover { range: name.range, documentation }
+    Hover { range: name.range, documentation, module: None }
+}
+
+/// The comment that it starts with, and what it declares. Only its syntax is read, since most of it may be unused.
+fn of_module(module: Analysis) -> Documentation {
+    const MOST_NAMES: usize = 24;
+    let mut names: Vec<_> = Vec::from_iter(module.tree().chunks().iter().filter_map(|chunk| {
+        let keyword = ast::head_of(chunk.node()).tokens().find(|token| token.kind().is_keyword())?;
+        Some(format!("{} {}", keyword.text(), ast::declared_name(chunk.node())?.text()))
+    }));
+    names.dedup();
+    if names.len() > MOST_NAMES {
+        let more = names.drain(MOST_NAMES..).count();
+        names.push(format!("// and {more} more"));
+    }
+    Documentation { comment: heading(module), ..Documentation::of(names.join("\n")) }
 }
 
 fn call_of(unit: Unit, callee: ExprId) -> Option<ExprId> {
@@ -100,7 +134,7 @@ fn chosen_overload(unit: Unit, call: ExprId, name: &str) -> Option<String> {
 fn of_expression(unit: Unit, id: ExprId) -> Option<Hover> {
     let ty = Some(unit.checked[id].used_type()).filter(|ty| !ty.is_unknown())?;
     let documentation = Documentation { notes: value_notes(unit, id), ..Documentation::of(ty.to_string()) };
-    Some(Hover { range: unit.range(id), documentation })
+    Some(Hover { range: unit.range(id), documentation, module: None })
 }
 
 fn value_notes(unit: Unit, id: ExprId) -> Vec<String> {
@@ -108,6 +142,9 @@ fn value_notes(unit: Unit, id: ExprId) -> Vec<String> {
     let Some(value) = used_value(typed) else {
         return KnownValue::of(unit, id).map_or(Vec::new(), |known| known.notes("Value"));
     };
+    if let Some(versions) = flags::versions(unit, id) {
+        return versions;
+    }
     let bits = typed.used_value().and_then(|value| hexadecimal(Constant { ty: typed.used_type(), value: &value }));
     let caveat = (typed.phase == Phase::Override).then(|| override_caveat(unit.analysis).1.into());
     [format!("Value: `{value}`")].into_iter().chain(bits).chain(caveat).collect()

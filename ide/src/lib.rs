@@ -22,11 +22,13 @@ pub mod selection;
 pub mod signature;
 pub mod tokens;
 
+mod alias;
 mod callee;
 mod comment;
 mod cursor;
 mod describe;
 mod documentation;
+mod flags;
 mod known;
 mod layout;
 mod matching;
@@ -35,6 +37,7 @@ mod specification;
 mod symbol;
 mod unit;
 mod value;
+mod words;
 
 pub use documentation::Documentation;
 pub use matching::Match;

@@ -1,13 +1,17 @@
 //! The edits that keep a source's imports leading where they did, when files move.
 
+use rustc_hash::FxHashMap;
 use shaderd_analysis::{Analysis, Link, Name, Request};
 use shaderd_syntax::{DirectiveKind, Edit, Import, SyntaxKind as K, TextRange, TextSize, tokens};
 
 use crate::paths::{included_range, module_of, names, qualifier_before};
 
 /// `respell` gives what a request has to become, if it has to change. The edits are in the order of the text.
-pub fn follow(analysis: Analysis, respell: impl Fn(&Request, &Link) -> Option<Request>) -> Vec<Edit> {
-    let respelt = |request: Request| respell(&request, analysis.links().answer(&request)).filter(|new| *new != request);
+pub fn follow(analysis: Analysis, mut respell: impl FnMut(&Request, &Link) -> Option<Request>) -> Vec<Edit> {
+    let answers = analysis.links().answers.iter();
+    let changed: FxHashMap<_, _> =
+        answers.filter_map(|(old, link)| Some((old, respell(old, link).filter(|new| new != old)?))).collect();
+    let respelt = |request: Request| changed.get(&request).cloned();
     let moved = |path: &[Name]| match respelt(Request::Module(path.to_vec()))? {
         Request::Module(new) => Some(new),
         Request::Include(_) => None,

@@ -106,10 +106,21 @@ impl Finder<'_> {
             K::Requires => self.words::<LanguageExtension>(node),
             K::DiagnosticDirective => self.arguments(AttributeKind::Diagnostic, node),
             K::Attribute => _ = self.attribute(node),
+            K::FunctionHeader => _ = self.overridden(node),
             K::Error => self.unparsed(node),
             _ => {}
         }
         node.children().for_each(|child| self.syntax(child));
+    }
+
+    /// The `b` of naga_oil's `override fn a::b()`.
+    fn overridden(&mut self, header: Node) -> Option<()> {
+        let (analysis, path) = (self.analysis, header.children().find_map(ast::Path::cast)?);
+        let joined = path.segments().map(|segment| segment.text()).collect::<Vec<_>>().join("::");
+        self.add(path.segments().last()?.range(), Access::Read, || {
+            Symbol::of_definition(analysis.resolve(&joined.into()))
+        });
+        Some(())
     }
 
     fn words<W: Word>(&mut self, node: Node) {

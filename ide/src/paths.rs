@@ -64,18 +64,21 @@ pub(crate) fn module_of<'a>(analysis: Analysis, import: &'a Import) -> &'a [(Nam
 pub(crate) fn module_at(analysis: Analysis, offset: TextSize) -> Option<ModuleLink> {
     links(analysis).into_iter().find(|link| link.range.contains_inclusive(offset)).or_else(|| {
         let text = analysis.text();
-        let rest = text[offset.into()..].trim_start_matches(is_in_word);
-        let end = TextSize::of(&**text) - TextSize::of(rest);
-        let range = TextRange::new(word_start(text, offset), end);
+        let range = word_around(text, offset);
         let mut path = qualifier_before(text, range.start());
         path.push(text[range].into());
-        let target = *analysis.modules_at(&path).first().filter(|_| rest.starts_with("::"))?;
+        let target = *analysis.modules_at(&path).first().filter(|_| text[range.end().into()..].starts_with("::"))?;
         Some(ModuleLink { range, target })
     })
 }
 
 fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
+}
+
+pub(crate) fn word_around(text: &str, offset: TextSize) -> TextRange {
+    let rest = text[offset.into()..].trim_start_matches(is_in_word);
+    TextRange::new(word_start(text, offset), TextSize::of(text) - TextSize::of(rest))
 }
 
 pub(crate) fn word_start(text: &str, offset: TextSize) -> TextSize {
@@ -96,21 +99,26 @@ pub(crate) fn qualifier_before(text: &str, offset: TextSize) -> Vec<Name> {
 /// The imported names that touch a range, once for each declaration that they may mean. An alias declares its own name.
 pub(crate) fn imported_names(analysis: Analysis, within: TextRange) -> Vec<Occurrence> {
     let mut found = Vec::new();
-    for (start, directive) in analysis.directives() {
-        let DirectiveKind::Import(imports) = &directive.kind else { continue };
-        for import in imports {
-            let written = import.path.last().map(|last| (last.1, Access::Read));
-            let words = written.into_iter().chain(import.alias.iter().map(|alias| (alias.1, Access::Declaration)));
-            for (range, access) in words.filter(|&(range, _)| within.intersect(range + start).is_some()) {
-                let items = analysis.imported(&names(&import.path)).into_iter();
-                found.extend(items.map(|it| Occurrence {
-                    item: None,
-                    range: range + start,
-                    symbol: Symbol::Item(it),
-                    access,
-                }));
-            }
+    for (start, import) in imports(analysis) {
+        let written = import.path.last().map(|last| (last.1, Access::Read));
+        let words = written.into_iter().chain(import.alias.iter().map(|alias| (alias.1, Access::Declaration)));
+        for (range, access) in words.filter(|&(range, _)| within.intersect(range + start).is_some()) {
+            let items = analysis.imported(&names(&import.path)).into_iter();
+            found.extend(items.map(|it| Occurrence {
+                item: None,
+                range: range + start,
+                symbol: Symbol::Item(it),
+                access,
+            }));
         }
     }
     found
+}
+
+/// Each with what its ranges are relative to.
+pub(crate) fn imports<'a>(analysis: Analysis<'a>) -> impl Iterator<Item = (TextSize, &'a Import)> {
+    analysis.directives().flat_map(|(start, directive)| {
+        let imports = if let DirectiveKind::Import(imports) = &directive.kind { &imports[..] } else { &[] };
+        imports.iter().map(move |import| (start, import))
+    })
 }

@@ -5,10 +5,12 @@ use shaderd_analysis::{Analysis, Item, Label, Location, Name, Source};
 use shaderd_syntax::{TextRange, TextSize};
 
 use crate::Access;
+use crate::alias::Alias;
 use crate::occurrence::{Occurrence, occurrence_at, occurrences_in};
 use crate::paths::imported_names;
 use crate::symbol::Symbol;
 use crate::unit::Unit;
+use crate::words::Macro;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reference {
@@ -18,7 +20,13 @@ pub struct Reference {
 
 /// Every mention in `modules` of the name at `offset`, once, however many of them share its source.
 pub fn references(analysis: Analysis, offset: TextSize, modules: &[Analysis]) -> Option<Vec<Reference>> {
-    let found = search(analysis, occurrence_at(analysis, offset)?.symbol, modules);
+    let Some(name) = occurrence_at(analysis, offset) else {
+        let (mentions, source) = (Alias::at(analysis, offset)?.0.mentions.into_iter(), analysis.source());
+        return Some(
+            mentions.map(|(range, access)| Reference { location: Location { source, range }, access }).collect(),
+        );
+    };
+    let found = search(analysis, name.symbol, modules);
     let mut seen = FxHashSet::default();
     let references = found.iter().map(|it| Reference { location: it.location(), access: it.occurrence.access });
     Some(references.filter(|reference| seen.insert(reference.location)).collect())
@@ -26,7 +34,10 @@ pub fn references(analysis: Analysis, offset: TextSize, modules: &[Analysis]) ->
 
 /// Whether the name at `offset` is one that other sources could mention.
 pub fn is_shared(analysis: Analysis, offset: TextSize) -> bool {
-    occurrence_at(analysis, offset).is_some_and(|it| !matches!(it.symbol, Symbol::Local(..) | Symbol::Parameter(..)))
+    occurrence_at(analysis, offset).is_some_and(|name| {
+        let is_in = |it: &Macro| !it.mentions(&analysis.text()[name.range]).is_empty();
+        !name.symbol.is_local() || Macro::known_in(analysis).iter().any(is_in)
+    })
 }
 
 /// The mentions in this source.

@@ -1,24 +1,32 @@
 //! Rename, which is refused unless every name goes on meaning what it meant.
 
+mod aliases;
+mod loose;
+
 use rustc_hash::FxHashSet;
 use shaderd_analysis::hir::{ExprKind, LocalId};
 use shaderd_analysis::{Analysis, Definition, Item, Location, Name};
 use shaderd_syntax::words::is_reserved;
-use shaderd_syntax::{DirectiveKind, Encoding, SyntaxKind as K, TextRange, TextSize, Tree, tokens};
+use shaderd_syntax::{Encoding, HOLE, SyntaxKind as K, TextRange, TextSize, Tree};
 
+use self::aliases::{keep_one_alias, rename_alias};
+use self::loose::{Loose, unresolved};
 use crate::Access;
+use crate::alias::Alias;
 use crate::occurrence::{Occurrence, occurrence_at};
 use crate::references::{Found, search};
 use crate::symbol::{Symbol, fields, innermost};
 use crate::unit::Unit;
 use crate::value::shortened;
+use crate::words::Word;
 
 /// Why not, as a sentence for the user.
 pub type Refusal = String;
 
 /// The name that a rename at `offset` would replace.
 pub fn prepare(analysis: Analysis, offset: TextSize) -> Result<TextRange, Refusal> {
-    Ok(target(analysis, offset)?.0.range)
+    let alias = |refusal| Alias::at(analysis, offset).map(|(_, range)| range).ok_or(refusal);
+    target(analysis, offset).map(|(name, _)| name.range).or_else(alias)
 }
 
 /// The places in `modules` to write `new`. They must hold the declaration, which is how a dependency stays safe.
@@ -29,16 +37,20 @@ pub fn rename<'a>(
     new: &str,
     modules: &[Analysis<'a>],
 ) -> Result<Vec<Location>, Refusal> {
-    let (target, old) = target(analysis, offset)?;
+    let (target, old) = match target(analysis, offset) {
+        Ok(target) => target,
+        Err(refusal) => return rename_alias(analysis, Alias::at(analysis, offset).ok_or(refusal)?.0, new),
+    };
     if new == old {
         return Ok(Vec::new());
     }
     check_spelling(new)?;
-    let own = [analysis];
     let is_alias = target.symbol.name(analysis) != Some(&old);
-    let modules = if is_alias { &own } else { modules };
     let mut found = search(analysis, target.symbol, modules);
     found.retain(|it| it.module.text_of(it.location().source)[it.occurrence.range] == *old);
+    if is_alias {
+        keep_one_alias(analysis, &mut found, &old)?;
+    }
     let declarations: Vec<_> = found.iter().filter(|it| it.occurrence.access == Access::Declaration).collect();
     if declarations.is_empty() {
         return Err(format!("`{old}` is declared in a file that rename cannot change."));
@@ -47,9 +59,6 @@ pub fn rename<'a>(
         |it: &Found| declarations.iter().any(|declaration| it.declaration() == Some(declaration.location()));
     if !is_alias && !found.iter().all(is_covered) {
         return Err(format!("Under other flags, a use of `{old}` means a declaration that this rename cannot change."));
-    }
-    if declarations.iter().any(|it| is_hidden_use(it.module, modules, &old)) {
-        return Err(format!("`{old}` is named in a `#define` or an `override fn`, which rename cannot follow."));
     }
     for it in &declarations {
         match it.occurrence.symbol {
@@ -66,7 +75,42 @@ pub fn rename<'a>(
         check_item(&found, &declarations, modules, &old, new)?;
     }
     let mut seen = FxHashSet::default();
-    Ok(found.iter().map(Found::location).filter(|&location| seen.insert(location)).collect())
+    let mut places: Vec<_> = found.iter().map(Found::location).filter(|&location| seen.insert(location)).collect();
+    let declared = |it: &&Found| if is_alias { it.declaration() } else { Some(it.location()) };
+    let declarations = declarations.iter().filter_map(declared).collect();
+    let is_user = |module: &&Analysis| !is_alias || places.iter().any(|it| it.source == module.source());
+    let modules: Vec<_> = modules.iter().filter(is_user).copied().collect();
+    let loose = Loose { modules: &modules, declarations, found: &seen, old: &old, new };
+    let others = if let Symbol::Member(..) = target.symbol { loose.members() } else { loose.names() }?;
+    places.extend(others.into_iter().filter(|&location| seen.insert(location)));
+    Ok(places)
+}
+
+/// Whether text that a host adds to the shader could use the name at `offset`.
+pub fn is_exposed(analysis: Analysis, offset: TextSize) -> bool {
+    let has_hole = |item| analysis.text()[analysis.syntax_of(item).0.range()].contains(HOLE);
+    occurrence_at(analysis, offset).is_some_and(|it| !it.symbol.is_local() || it.item.is_some_and(has_hole))
+}
+
+/// Refuses a rename of `places` if one of the shaders that hosts join with unknown text lacks the name.
+pub fn check_pieces(
+    analysis: Analysis,
+    offset: TextSize,
+    places: &[Location],
+    pieces: &[Analysis],
+) -> Result<(), Refusal> {
+    let (Ok((target, old)), found) = (target(analysis, offset), places.iter().copied().collect()) else {
+        return Ok(());
+    };
+    let is_use = if let Symbol::Member(..) = target.symbol { Word::is_member } else { Word::is_bare };
+    let lacking =
+        |&piece: &Analysis| Some(line(piece, unresolved(piece, &old, &found).into_iter().find(is_use)?.range.start()));
+    match pieces.iter().filter(|_| !target.symbol.is_local()).find_map(lacking) {
+        Some(place) => {
+            Err(format!("Rename cannot tell whether `{old}` is meant {place}, which a host joins with other text."))
+        }
+        None => Ok(()),
+    }
 }
 
 fn target(analysis: Analysis, offset: TextSize) -> Result<(Occurrence, Name), Refusal> {
@@ -76,19 +120,6 @@ fn target(analysis: Analysis, offset: TextSize) -> Result<(Occurrence, Name), Re
         Some(_) => Ok((target, written.into())),
         None => Err(format!("`{written}` is part of WGSL, so it cannot be renamed.")),
     }
-}
-
-/// Whether a name is in text that analysis does not resolve, in the source that declares it or one that links to that.
-fn is_hidden_use(declaring: Analysis, modules: &[Analysis], name: &str) -> bool {
-    let has_name = |text: &str| tokens(text).any(|(_, range)| &text[range] == name);
-    let is_linked = |from: Analysis, to: Analysis| {
-        from.source() == to.source() || from.links().answers.values().any(|link| link.sources().contains(&to.source()))
-    };
-    modules.iter().filter(|&&it| is_linked(it, declaring) || is_linked(declaring, it)).any(|module| {
-        let mut overrides = module.text().split("override fn").skip(1).filter_map(|rest| rest.split('(').next());
-        overrides.any(has_name)
-            || module.directives().any(|(_, it)| matches!(&it.kind, DirectiveKind::Define(_, text) if has_name(text)))
-    })
 }
 
 fn check_spelling(new: &str) -> Result<(), Refusal> {
@@ -148,7 +179,7 @@ fn check_item(
             continue;
         }
         match module.resolve(&new.into()) {
-            Definition::Unresolved | Definition::Unknown => {}
+            Definition::Unresolved | Definition::Unknown if module.import_of(&new.into()).is_none() => {}
             Definition::Predeclared(_) => return Err(format!("`{new}` is predeclared, and this would hide it.")),
             _ => return Err(format!("`{new}` is already declared.")),
         }
@@ -177,10 +208,14 @@ fn captured(unit: Unit, range: TextRange, new: &str) -> Refusal {
     format!("With the name `{new}`, the use {} would mean another declaration.", place(unit, range))
 }
 
-/// A source may be a string within a file, so its line numbers would mislead.
 fn place(unit: Unit, range: TextRange) -> String {
+    line(unit.analysis.of(unit.analysis.source_of(unit.item)), unit.start + range.start())
+}
+
+/// A source may be a string within a file, so its line numbers would mislead.
+fn line(module: Analysis, offset: TextSize) -> String {
     const LONGEST: usize = 60;
-    let text = unit.analysis.text_of(unit.analysis.source_of(unit.item));
-    let line = text.position(unit.start + range.start(), Encoding::Utf8).line;
+    let text = module.text();
+    let line = text.position(offset, Encoding::Utf8).line;
     format!("in `{}`", shortened(text[text.line_range(line)].trim(), LONGEST))
 }

@@ -118,6 +118,10 @@ impl Symbol {
         }
     }
 
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Local(..) | Self::Parameter(..))
+    }
+
     pub fn gate(self) -> Option<Gate> {
         match self {
             Self::Predeclared(predeclared) => predeclared.gate,

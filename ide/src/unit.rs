@@ -60,14 +60,19 @@ impl<'a> Unit<'a> {
 
     /// Whether an expression has this type and value under any flags that the settings leave open.
     pub fn is_steady(self, id: ExprId) -> bool {
-        let (range, typed) = (self.range(id), &self.checked[id]);
-        let agrees = |item| {
+        let typed = &self.checked[id];
+        let agrees = |it: &Typed| it.ty.is_unknown() || (it.ty, &it.value) == (typed.ty, &typed.value);
+        self.versions(id).all(|(_, it)| it.is_some_and(agrees))
+    }
+
+    /// An expression under the other flags that bear on it, with nothing where they split it.
+    pub fn versions(self, id: ExprId) -> impl Iterator<Item = (Item, Option<&'a Typed>)> {
+        let (range, is_open) = (self.range(id), self.analysis.options().defines.is_none());
+        let others = is_open.then(|| self.analysis.variations(self.item, self.code[id].range));
+        others.into_iter().flatten().map(move |item| {
             let other = Self::at(self.analysis, item, range.start());
-            let same = other.code.expr_ids().find(|&it| other.range(it) == range).map(|it| &other.checked[it]);
-            same.is_some_and(|it| it.ty.is_unknown() || (it.ty, &it.value) == (typed.ty, &typed.value))
-        };
-        self.analysis.options().defines.is_some()
-            || self.analysis.variations(self.item, self.code[id].range).into_iter().all(agrees)
+            (item, other.code.expr_ids().find(|&it| other.range(it) == range).map(|it| &other.checked[it]))
+        })
     }
 
     pub fn typed(self, node: Node) -> Option<&'a Typed> {

@@ -68,7 +68,8 @@ impl Hosting {
         self.usage.grouping.as_ref()
     }
 
-    pub(crate) fn is_module(&self) -> bool {
+    /// Whether it is whole declarations, and no piece of one.
+    pub fn is_module(&self) -> bool {
         !self.usage.is_scrap && self.view.as_ref().is_none_or(|view| view.shape == Shape::Declarations)
     }
 

@@ -22,7 +22,14 @@ impl<'a> Move<'a> {
     }
 }
 
-/// Nothing if neither file moves, or if the request does not depend on where they are.
+/// Whether the way from one file to the other changes.
+pub fn are_parted(importer: &Move, target: &Move) -> bool {
+    let way = |from: &Path, to| from.parent().map(|folder| relative(folder, to));
+    way(importer.from, target.from) != way(&importer.to, &target.to)
+}
+
+/// Nothing if no request can lead to the new place, if neither file moves, or if the request does not depend on where
+/// they are.
 pub fn respell(request: &Request, importer: &Move, target: &Move) -> Option<Request> {
     if importer.from == importer.to && target.from == target.to {
         return None;

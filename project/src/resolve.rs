@@ -4,6 +4,7 @@ mod bundle;
 mod cache;
 mod catalog;
 mod crates;
+mod fragments;
 mod hosts;
 mod include;
 mod includers;

@@ -141,6 +141,16 @@ impl Context<'_> {
         modules.iter().copied().filter(is_own).collect()
     }
 
+    /// Whether a position of the file is in the shader.
+    pub fn holds(&self, position: lsp::Position) -> bool {
+        self.view().is_none_or(|view| view.range.contains_inclusive(offset(&view.text, position, self.editor.encoding)))
+    }
+
+    /// Whether a host may join a shader with text that supplies the names it lacks.
+    pub fn is_joined(&self, module: Analysis) -> bool {
+        self.view_of(module.source()).is_some() || module.links().is_open
+    }
+
     pub fn offset(&self, position: lsp::Position) -> TextSize {
         self.text_range(lsp::Range { start: position, end: position }).start()
     }

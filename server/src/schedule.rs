@@ -192,8 +192,13 @@ impl Scheduler {
             let (_busy, start) = (busy, Instant::now());
             (work(), start.elapsed())
         };
-        tokio::task::spawn_blocking(timed).await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
+        on_thread(timed).await
     }
+}
+
+/// For work that holds no snapshot, so that an edit neither waits for it nor stops it.
+pub(crate) async fn on_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 
 /// Ticks while requests come, and sleeps for good once they stop.

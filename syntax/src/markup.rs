@@ -51,6 +51,8 @@ pub enum DirectiveKind {
     Define(Name, String),
     Undefine(Name),
     Enable(Vec<Name>),
+    /// `#define_import_path`, with the path that the module gives itself.
+    Module(Vec<Name>),
     /// It has no effect on analysis.
     Other,
     Malformed(String),

@@ -16,6 +16,8 @@ mod modules;
 mod naga;
 mod navigation;
 mod projects;
+mod rename;
+mod scene;
 mod spellings;
 mod synchronization;
 mod transform;

@@ -1,83 +1,10 @@
 //! Editor features on imports, in each dialect.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::client::{Client, document, pulling};
+use crate::client::document;
 use crate::folder::Folder;
-
-const MATH: &str = "const TAU = 6.0;\nfn wrap(x: f32) -> f32 { return x % TAU; }\n";
-const OIL_MATH: &str =
-    "#define_import_path engine::math\nconst TAU = 6.0;\nfn wrap(x: f32) -> f32 { return x % TAU; }\n";
-
-/// A project whose first file is open, with the cursor at its `$0`.
-struct Scene {
-    folder: Folder,
-    client: Client,
-    files: Vec<(String, String)>,
-    at: Value,
-}
-
-impl Scene {
-    fn new(files: &[(&str, &str)]) -> Self {
-        let before = files[0].1.split("$0").next().unwrap();
-        let position =
-            json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().len() });
-        let files: Vec<_> = files.iter().map(|(name, text)| (name.to_string(), text.replace("$0", ""))).collect();
-        let folder = Folder::new(&files.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>());
-        let mut params = pulling();
-        params["rootUri"] = folder.uri("").into();
-        let (mut client, uri) = (Client::spawn().initialize(params), folder.uri(&files[0].0));
-        client.open(&uri, &files[0].1);
-        client.pull(&uri);
-        Self { folder, client, files, at: json!({ "textDocument": { "uri": uri }, "position": position }) }
-    }
-
-    fn ask(&mut self, method: &str) -> Value {
-        self.client.request(&format!("textDocument/{method}"), self.at.clone())
-    }
-
-    fn completions(&mut self) -> Vec<Value> {
-        // The first request starts the search for modules, and diagnostics wait for its end.
-        self.ask("completion");
-        self.ask("diagnostic");
-        self.ask("completion")["items"].as_array().cloned().unwrap_or_default()
-    }
-
-    fn labels(&mut self) -> Vec<String> {
-        self.completions().iter().map(|item| item["label"].as_str().unwrap().to_owned()).collect()
-    }
-
-    /// The text of each file after a workspace edit.
-    fn after(&self, edit: &Value) -> Vec<String> {
-        self.files.iter().map(|(name, text)| edited(text, &edit["changes"][self.folder.uri(name)])).collect()
-    }
-
-    fn rename(&mut self, name: &str) -> Vec<String> {
-        self.at["newName"] = name.into();
-        let edit = self.ask("rename");
-        self.after(&edit)
-    }
-
-    fn moved(&mut self, from: &str, to: &str) -> Vec<String> {
-        let files = json!({ "files": [{ "oldUri": self.folder.uri(from), "newUri": self.folder.uri(to) }] });
-        let edit = self.client.request("workspace/willRenameFiles", files);
-        self.after(&edit)
-    }
-}
-
-fn edited(text: &str, edits: &Value) -> String {
-    let offset = |at: &Value| {
-        let lines = text.split_inclusive('\n').take(at["line"].as_u64().unwrap() as usize);
-        lines.map(str::len).sum::<usize>() + at["character"].as_u64().unwrap() as usize
-    };
-    let mut edits: Vec<_> = edits.as_array().into_iter().flatten().collect();
-    edits.sort_by_key(|edit| std::cmp::Reverse(offset(&edit["range"]["start"])));
-    edits.into_iter().fold(text.to_owned(), |mut result, edit| {
-        let range = offset(&edit["range"]["start"])..offset(&edit["range"]["end"]);
-        result.replace_range(range, edit["newText"].as_str().unwrap());
-        result
-    })
-}
+use crate::scene::{MATH, OIL_MATH, Scene, edited};
 
 #[test]
 fn imports_lead_to_their_items_and_modules() {
@@ -106,47 +33,6 @@ fn a_cycle_in_a_module_that_nothing_uses_does_no_harm() {
 }
 
 #[test]
-fn rename_covers_imports_and_leaves_aliases() {
-    let main = "import package::math::wrap;\nfn f() { _ = $0wrap(package::math::wrap(1)); }";
-    let other = "import package::math::wrap as turn;\nfn f() { _ = turn(1); }";
-    let files = [("main.wesl", main), ("other.wesl", other), ("math.wesl", MATH)];
-    assert_eq!(
-        Scene::new(&files).rename("fold"),
-        files.map(|(_, text)| text.replace("$0", "").replace("wrap", "fold"))
-    );
-
-    let files =
-        [("main.wgsl", "#import engine::math::wrap as turn\nfn f() { _ = $0turn(1); }"), ("math.wgsl", OIL_MATH)];
-    assert_eq!(
-        Scene::new(&files).rename("spin"),
-        files.map(|(_, text)| text.replace("$0", "").replace("turn(", "spin(").replace("as turn", "as spin"))
-    );
-}
-
-#[test]
-fn rename_joins_what_one_use_means_under_different_flags() {
-    let members =
-        "struct A { $0x: f32 }\nstruct B { x: f32 }\n@if(P) alias T = A;\n@else alias T = B;\nfn f(t: T) { _ = t.x; }";
-    let imports = "@if(P) import super::math::wrap;\n@else import super::trig::wrap;\nfn f() { _ = $0wrap(1); }";
-    for (main, old) in [(members, "x:"), (imports, "wrap")] {
-        let texts = Scene::new(&[("main.wesl", main), ("math.wesl", MATH), ("trig.wesl", MATH)]).rename("fold");
-        assert!(!texts[0].contains(old) && !texts[0].contains(".x"), "{texts:?}");
-        assert_eq!((texts[1].contains("fold"), texts[2].contains("fold")), (old == "wrap", old == "wrap"));
-    }
-}
-
-#[test]
-fn rename_is_refused_where_it_cannot_follow() {
-    for main in ["#define SIZE TILE\nconst $0TILE = 1;", "@if(P) const v = 1;\nfn f() { @if(!P) let $0v = 2; _ = v; }"]
-    {
-        let mut scene = Scene::new(&[("main.wgsl", main)]);
-        scene.at["newName"] = "other".into();
-        let id = scene.client.ask("textDocument/rename", scene.at.clone());
-        assert!(scene.client.answer(id)["error"]["message"].as_str().unwrap().contains("cannot"), "{main}");
-    }
-}
-
-#[test]
 fn a_value_that_depends_on_a_flag_gets_no_hint() {
     let mut scene =
         Scene::new(&[("a.wesl", "@if(P) const C = 1u;\n@else const C = 2u;\nconst D = C + 1;\nconst E = 2u + 2;")]);
@@ -170,15 +56,6 @@ fn the_wgsl_view_is_linked_and_optimized() {
     scene.at["target"] = "wgsl".into();
     let view = scene.client.request("shaderd/compile", scene.at.clone());
     assert!(view["text"].as_str().is_some_and(|text| text.contains("return 3.0") && !text.contains("TAU")), "{view}");
-}
-
-#[test]
-fn rename_is_refused_where_an_importer_has_the_name() {
-    let user = "import package::math::TAU;\nconst TURN = 1;";
-    let mut scene = Scene::new(&[("math.wesl", "const $0TAU = 6.0;"), ("user.wesl", user)]);
-    scene.at["newName"] = "TURN".into();
-    let id = scene.client.ask("textDocument/rename", scene.at.clone());
-    assert_eq!(scene.client.answer(id)["error"]["message"], "`TURN` is already declared.");
 }
 
 #[test]
@@ -223,7 +100,6 @@ fn importers_follow_a_module_that_moves() {
     };
     assert_eq!(moved("import package::util::math::{TAU, wrap};", "trig.wesl"), "import package::trig::{TAU, wrap};");
     assert_eq!(moved("import super::util::math;", "util/trig.wesl"), "import super::util::trig as math;");
-    assert_eq!(moved("import super::util::math;", "my-trig.wesl"), "import super::util::math;");
     assert_eq!(
         moved("import package::util::{math, // Why.\nnoise};", "math.wesl"),
         "// Why.\nimport package::math;\nimport package::util::noise;"
@@ -233,6 +109,76 @@ fn importers_follow_a_module_that_moves() {
         moved("@if(A) import package::util::{math::TAU as T, noise::SEED};", "trig.wesl"),
         "@if(A) import package::trig::TAU as T;\n@if(A) import package::util::noise::SEED;"
     );
+}
+
+#[test]
+fn a_move_that_no_import_can_follow_is_reported() {
+    let mut scene = Scene::new(&[("app/main.wesl", "import super::math;"), ("app/math.wesl", MATH)]);
+    assert_eq!(scene.moved("app", "my-app")[0], "import super::math;");
+    assert_eq!(scene.moved("app/math.wesl", "app/my-trig.wesl")[0], "import super::math;");
+    let message = scene.client.receive("window/showMessage")["message"].take();
+    assert!(message.as_str().unwrap().starts_with("The import of `super::math` in `main.wesl` cannot"), "{message}");
+    scene.ask("diagnostic");
+    assert!(scene.client.unread.iter().all(|it| it["method"] != "window/showMessage"));
+}
+
+#[test]
+fn the_call_hierarchy_goes_on_into_closed_files() {
+    let middle = "import super::math::wrap;\nfn turn() { _ = wrap(1); }";
+    let host = "wgsl`const A = 1;`; wgsl`import super::middle::turn; fn spin() { turn(); } fn go() { spin(); }`";
+    let main = "import super::middle::turn;\nfn $0main() { turn(); }";
+    let mut scene = Scene::new(&[("main.wesl", main), ("middle.wesl", middle), ("math.wesl", MATH), ("z.ts", host)]);
+    let mut item = scene.ask("prepareCallHierarchy")[0].take();
+    let steps =
+        [("outgoing", "turn"), ("outgoing", "wrap"), ("incoming", "turn"), ("incoming", "spin"), ("incoming", "go")];
+    for (direction, name) in steps {
+        let calls = scene.client.request(&format!("callHierarchy/{direction}Calls"), json!({ "item": item }));
+        item = calls.as_array().unwrap().last().unwrap()[if direction == "outgoing" { "to" } else { "from" }].clone();
+        assert_eq!(item["name"], name);
+    }
+}
+
+#[test]
+fn the_call_hierarchy_keeps_to_its_function_when_that_moves() {
+    let mut scene = Scene::new(&[("a.wgsl", "fn $0a() { b(); }\nfn b() {}")]);
+    let item = scene.ask("prepareCallHierarchy")[0].take();
+    scene.client.change(&scene.folder.uri("a.wgsl"), 2, json!([{ "text": "fn b() {}\nfn a() { b(); }" }]));
+    assert_eq!(scene.client.request("callHierarchy/outgoingCalls", json!({ "item": item }))[0]["to"]["name"], "b");
+}
+
+#[test]
+fn hover_describes_a_module() {
+    let math = format!("// Angles.\n\n{MATH}");
+    for main in [
+        "import package::ma$0th::wrap;",
+        "import package::math as trig;\nconst A = tr$0ig::TAU;",
+        "#include \"m$0ath.wesl\"",
+    ] {
+        let hover = Scene::new(&[("main.wesl", main), ("math.wesl", &math)]).ask("hover");
+        assert_eq!(hover["contents"]["value"], "const TAU\nfn wrap\n\nAngles.\n\nIn math.wesl", "{main}");
+    }
+}
+
+#[test]
+fn hover_says_under_which_flags_a_value_holds() {
+    let constants = "@if(P) const C = 1u;\n@else const C = 2u;\n";
+    for (code, values) in [
+        ("const $0D = C + 1;", ["3u", "2u"]),
+        ("const D = $0C + 1;", ["2u", "1u"]),
+        ("const D = C $0+ 1;", ["3u", "2u"]),
+        ("const D = C + 1; fn f() { _ = $0D; }", ["3u", "2u"]),
+        ("fn f() { let $0d = C * 4; }", ["8u", "4u"]),
+        ("fn f() { _ = $0max(C, 0); }", ["2u", "1u"]),
+    ] {
+        let hover = Scene::new(&[("a.wesl", &format!("{constants}{code}"))]).ask("hover");
+        let text = hover["contents"]["value"].as_str().unwrap();
+        let notes = format!("With no flag set: {}\n\nWith only P set: {}", values[0], values[1]);
+        assert!(text.contains(&notes) && !text.contains(" = ") && !text.contains("Value"), "{code}: {text}");
+    }
+    let layout = |code| Scene::new(&[("a.wesl", code)]).ask("hover")["contents"]["value"].to_string();
+    assert!(layout("struct $0S { @if(P) a: vec4f, b: f32 }").contains("Other flags may change it"));
+    assert!(layout("struct S { @if(P) a: vec4f, b: f32 } var<uniform> $0s: S;").contains("Other flags may change it"));
+    assert!(!layout("@if(P) struct $0S { b: f32 }").contains("flag"));
 }
 
 #[test]

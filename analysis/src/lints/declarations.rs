@@ -117,8 +117,6 @@ impl Analysis<'_> {
 
     /// Whether it gives itself a name for others to import it by.
     fn is_module(self) -> bool {
-        let mut others = self.directives().filter(|(_, directive)| directive.kind == DirectiveKind::Other);
-        others
-            .any(|(start, directive)| shaderd_syntax::declared_module(&self.text()[directive.range + start]).is_some())
+        self.directives().any(|(_, directive)| matches!(directive.kind, DirectiveKind::Module(_)))
     }
 }

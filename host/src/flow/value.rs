@@ -18,6 +18,10 @@ pub(crate) enum Piece {
 }
 
 impl Piece {
+    pub fn site(&self) -> Option<Site> {
+        if let Self::String(site) = *self { Some(site) } else { None }
+    }
+
     pub fn is_text(&self) -> bool {
         matches!(self, Self::String(_) | Self::File(_))
     }

@@ -159,9 +159,7 @@ fn place_for_import(analysis: Analysis) -> TextSize {
             DirectiveKind::If(..) | DirectiveKind::Else(Style::Attribute, _) => depth += 1,
             DirectiveKind::End(_) => depth -= 1,
             DirectiveKind::Import(_) if depth == 0 => last = Some(directive.range.end() + start),
-            DirectiveKind::Other if text[directive.range + start].contains("define_import_path") => {
-                last = last.or(Some(directive.range.end() + start))
-            }
+            DirectiveKind::Module(_) => last = last.or(Some(directive.range.end() + start)),
             _ => {}
         }
     }

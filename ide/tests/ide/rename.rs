@@ -5,7 +5,9 @@ use crate::fixture::{self, at, outlined};
 #[track_caller]
 fn renames(fixture: &str, new: &str) {
     fixture::check(fixture, false, |analysis, at| {
-        outlined(analysis, rename(analysis, at, new, &[analysis]).unwrap().iter().map(|place| place.range))
+        let mut places = rename(analysis, at, new, &[analysis]).unwrap();
+        places.sort_by_key(|place| place.range.start());
+        outlined(analysis, places.iter().map(|place| place.range))
     });
 }
 
@@ -107,4 +109,45 @@ fn one_of_two_declarations_that_clash() {
 fn a_declaration_outside_the_modules_given() {
     let refusal = at("const a = 1; const b = a$0;", |analysis, at| rename(analysis, at, "c", &[])).unwrap_err();
     assert_eq!(refusal, "`a` is declared in a file that rename cannot change.");
+}
+
+#[test]
+fn in_a_branch_that_cannot_be_active() {
+    renames("const ‹a$0› = 1;\n#if 0\nconst b = ‹a› + c.a;\n#endif\nfn f() {\n#if 0\n_ = ‹a›;\n#endif\n}", "z");
+}
+
+#[test]
+fn in_macros_that_mean_it_wherever_they_are_used() {
+    renames(
+        "#define A (‹n› + v.n) // n\n#define B A\n#define F(n) n\nconst ‹n$0› = 1; fn f() { _ = B + F(‹n›); }",
+        "z",
+    );
+    renames("#define UNUSED ‹n›\nconst ‹n$0› = 1;", "z");
+    renames("#define A n\nconst ‹n$0› = 1; fn f(n: i32) { _ = A; }", "z");
+    renames("#define A ‹n›\nconst n = 1; fn f(‹n$0›: i32) { _ = A; }", "z");
+    renames("#define G s.‹gain›\n#define S s\nstruct T { ‹gain$0›: f32 } fn f(s: T) { _ = G + S.‹gain›; }", "z");
+}
+
+#[test]
+fn a_macro_that_would_change_its_meaning() {
+    for fixture in [
+        "#define A n\nconst n$0 = 1; const m = A; fn f(n: i32) { _ = A; }",
+        "#define A n\nconst n$0 = 1; fn f(z: i32) { _ = A; }",
+        "#define A z\nconst z = 1; fn f(n$0: i32) { _ = A; }",
+        "#define A(z) z + n\nconst n$0 = 1; const m = A(1);",
+        "#define A let n = 2; _ = n\nconst n$0 = 1; fn f() { A; }",
+        "#define z 2\nconst n$0 = 1;",
+    ] {
+        refuses(fixture, "z", "the meaning of the macro in `#define");
+    }
+}
+
+#[test]
+fn a_member_of_a_value_of_unknown_type() {
+    refuses(
+        "#define S s\nstruct T { n$0: f32 } struct U { n: f32 } fn f(s: T) { _ = S.n; }",
+        "z",
+        "which `n` is meant",
+    );
+    refuses("#define S s\nstruct T { x$0: f32 } fn f(s: T) { _ = S.x; }", "z", "which `x` is meant");
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderd_analysis::{MAX_SOURCE_BYTES, Source};
 use shaderd_host::{Language, mask};
-use shaderd_syntax::{Text, TextLen, TextRange, TextSize};
+use shaderd_syntax::{HOLE, Text, TextLen, TextRange, TextSize};
 
 use super::Project;
 use crate::hosting::Usage;
@@ -62,6 +62,27 @@ impl Project {
 
     pub fn hosting(&self, source: Source) -> Hosting {
         self.hostings.get(&source).cloned().unwrap_or_default()
+    }
+
+    /// A search, for any thread, of the strings that hosts may join with these shaders and that are no whole shaders
+    /// themselves. It gives a host file with one that uses one of the names, and that name.
+    pub fn fragment_search(
+        &mut self,
+        shaders: &[Source],
+        names: [String; 2],
+    ) -> impl FnOnce() -> Option<(PathBuf, String)> + Send + use<> {
+        let origin = |source: &Source| self.entries.get(source)?.origin.clone();
+        let is_module = |source: &Source| self.hostings.get(source).is_none_or(Hosting::is_module);
+        let is_open = |it: &Source| {
+            !is_module(it) || self.workspace.links(*it).is_open || self.workspace.text(*it).contains(HOLE)
+        };
+        // Any other string may use what a piece declares.
+        let are_modules = shaders.iter().all(is_module);
+        let modules = self.hostings.keys().filter(|it| are_modules && is_module(it));
+        let skipped = modules.chain(shaders).filter_map(origin).collect();
+        let (origins, is_open) = (Vec::from_iter(shaders.iter().filter_map(origin)), shaders.iter().any(is_open));
+        let resolver = self.resolver();
+        move || resolver.fragment_using(&names, &origins, is_open, &skipped).map(|(host, name)| (host, name.into()))
     }
 
     /// Catches up with what edits of host files mean beyond the shader that was typed in.

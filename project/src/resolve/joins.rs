@@ -71,7 +71,7 @@ impl Resolver {
     }
 
     /// Without a sign of where the project begins, a folder of shaders is taken to be just inside it.
-    fn hosts_folder<'a>(&self, folder: &'a Path) -> &'a Path {
+    pub(super) fn hosts_folder<'a>(&self, folder: &'a Path) -> &'a Path {
         let is_for_shaders = |above: &&Path| ["shader", "shaders", "wgsl"].iter().any(|name| above.ends_with(name));
         match self.project_folder(folder) {
             own if self.package_folder(folder).is_some() => own,
@@ -86,7 +86,7 @@ impl Resolver {
     }
 
     /// The host files that may load a shader file or import another host, since they have a path that ends alike.
-    fn users(&self, project: &Path, file: &Path) -> Vec<PathBuf> {
+    pub(super) fn users(&self, project: &Path, file: &Path) -> Vec<PathBuf> {
         let is_index = file.file_stem().is_some_and(|stem| stem == "index");
         let path = file.parent().filter(|_| is_index).unwrap_or(file).to_string_lossy();
         let mentions = self.mentions.get(project, || Arc::new(self.mentions_in(project)));

@@ -1,11 +1,13 @@
 //! Call hierarchy.
 
 use shaderd_analysis::Location;
-use shaderd_ide::calls::{Calls, function, incoming, outgoing};
+use shaderd_ide::calls::{Calls, find_again, function, incoming, outgoing};
 use shaderd_ide::outline::Entry;
+use shaderd_syntax::TextSize;
 use tower_lsp_server::jsonrpc::Result;
 
 use crate::context::{Context, place};
+use crate::editor::path_of;
 use crate::imports::Wait;
 use crate::lsp::{self, CallHierarchyIncomingCall, CallHierarchyItem, CallHierarchyOutgoingCall};
 use crate::server::Server;
@@ -19,7 +21,7 @@ impl Server {
         &self,
         lsp::CallHierarchyIncomingCallsParams { item: callee, .. }: lsp::CallHierarchyIncomingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        self.request_at_after(Wait::Project, place(&callee.uri, callee.selection_range.start), |cx, offset| {
+        self.follow_up(Wait::Project, callee, |cx, offset| {
             let convert = |Calls { function, sites }| {
                 let source = function.declared.name.source;
                 let sites = sites.into_iter().filter_map(|range| Some(cx.location(Location { source, range })?.range));
@@ -35,7 +37,7 @@ impl Server {
         &self,
         lsp::CallHierarchyOutgoingCallsParams { item: caller, .. }: lsp::CallHierarchyOutgoingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
-        self.request_at(place(&caller.uri, caller.selection_range.start), |cx, offset| {
+        self.follow_up(Wait::Briefly, caller, |cx, offset| {
             let convert = |Calls { function, sites }| {
                 let from_ranges = sites.into_iter().map(|site| cx.range(site)).collect();
                 Some(CallHierarchyOutgoingCall { to: item(cx, function)?, from_ranges })
@@ -44,6 +46,26 @@ impl Server {
             Some(calls.into_iter().filter_map(convert).collect())
         })
         .await
+    }
+
+    /// The item's file may be closed, or have been edited since the item was made.
+    async fn follow_up<T: Send + 'static>(
+        &self,
+        wait: Wait,
+        CallHierarchyItem { name, uri, selection_range, .. }: CallHierarchyItem,
+        handler: fn(&Context, TextSize) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let position = selection_range.start;
+        let handler = move |cx: &Context, offset| handler(cx, find_again(cx.analysis, offset, &name)?);
+        if self.revision(&uri).is_some() {
+            return self.request_at_after(wait, place(&uri, position), handler).await;
+        }
+        let Some(path) = path_of(&uri.0) else { return Ok(None) };
+        let in_file = move |cx: &Context| {
+            let is_there = cx.path_of(cx.analysis.source()) == Some(&path) && cx.holds(position);
+            is_there.then(|| handler(cx, cx.offset(position)))?
+        };
+        Ok(self.search_each(in_file).await.pop())
     }
 }
 

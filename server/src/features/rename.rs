@@ -2,11 +2,17 @@
 
 use std::collections::HashMap;
 
-use shaderd_ide::rename::{Refusal, prepare, rename};
+use rustc_hash::FxHashSet;
+use shaderd_analysis::{Analysis, Source};
+use shaderd_ide::rename::{Refusal, check_pieces, is_exposed, prepare, rename};
+use shaderd_project::readable;
+use shaderd_syntax::TextSize;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
+use crate::context::Context;
 use crate::editor::Editor;
 use crate::lsp;
+use crate::schedule::on_thread;
 use crate::server::Server;
 
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -25,24 +31,50 @@ impl Server {
     }
 
     pub(super) async fn apply_rename(&self, params: lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>> {
-        let new = params.new_name;
-        let edit = self.search_at(params.text_document_position_params, move |cx, offset, modules| {
-            Some(rename(cx.analysis, offset, &new, &cx.own(modules)).and_then(|places| {
-                let mut changes = HashMap::<_, Vec<_>>::new();
-                for place in places {
-                    let lsp::Location { uri, range } = cx
-                        .location(place)
-                        .filter(|_| cx.is_verbatim(place))
-                        .ok_or("It is used in text that cannot be edited.")?;
-                    changes.entry(uri).or_default().push(lsp::TextEdit { range, new_text: new.clone() });
-                }
-                Ok(lsp::WorkspaceEdit { changes: Some(changes), ..Default::default() })
-            }))
-        });
-        edit.await?.transpose().map_err(refused)
+        let (at, new) = (params.text_document_position_params, params.new_name);
+        let (uri, revision) = (at.text_document.uri.clone(), self.revision(&at.text_document.uri));
+        let plan = self.search_at(at, move |cx, offset, modules| Some(plan(cx, offset, &new, &cx.own(modules))));
+        let Some(Plan { edit, exposed, names }) = plan.await?.transpose().map_err(refused)? else { return Ok(None) };
+        if !exposed.is_empty() {
+            let search = self.state().project.fragment_search(&exposed, names);
+            if let Some((host, name)) = on_thread(search).await {
+                let file = host.file_name().unwrap_or_default().display();
+                return Err(refused(format!(
+                    "A string in `{file}` that may become part of this shader has `{name}`, and rename cannot follow it."
+                )));
+            }
+        }
+        if self.revision(&uri) == revision { Ok(Some(edit)) } else { Err(Error::content_modified()) }
     }
 }
 
+/// A rename that holds as far as analysis can see.
+struct Plan {
+    edit: lsp::WorkspaceEdit,
+    /// The shaders in which text that a host adds could use the name.
+    exposed: Vec<Source>,
+    /// The old and the new.
+    names: [String; 2],
+}
+
+fn plan(cx: &Context, offset: TextSize, new: &str, modules: &[Analysis]) -> std::result::Result<Plan, Refusal> {
+    let places = rename(cx.analysis, offset, new, modules)?;
+    let mut exposed = Vec::new();
+    if !places.is_empty() && (is_exposed(cx.analysis, offset) || !cx.hosting.is_module()) {
+        let pieces: Vec<_> = modules.iter().copied().filter(|&it| cx.is_joined(it)).collect();
+        check_pieces(cx.analysis, offset, &places, &pieces)?;
+        exposed.extend(places.iter().map(|place| place.source).collect::<FxHashSet<_>>());
+    }
+    let mut changes = HashMap::<_, Vec<_>>::new();
+    for place in places {
+        let lsp::Location { uri, range } =
+            cx.location(place).filter(|_| cx.is_verbatim(place)).ok_or("It is used in text that cannot be edited.")?;
+        changes.entry(uri).or_default().push(lsp::TextEdit { range, new_text: new.into() });
+    }
+    let names = [&cx.analysis.text()[prepare(cx.analysis, offset)?], new].map(String::from);
+    Ok(Plan { edit: lsp::WorkspaceEdit { changes: Some(changes), ..Default::default() }, exposed, names })
+}
+
 fn refused(refusal: Refusal) -> Error {
-    Error { code: REQUEST_FAILED, message: refusal.into(), data: None }
+    Error { code: REQUEST_FAILED, message: readable(&refusal).into(), data: None }
 }

@@ -141,14 +141,16 @@ fn other(word: &str, rest: &str) -> DirectiveKind {
         }
         ("undef", (name, _)) => DirectiveKind::Undefine(name.into()),
         ("enable", _) => DirectiveKind::Enable(names().collect()),
+        ("define_import_path", _) if let Some(path) = rest.split_whitespace().next() => {
+            DirectiveKind::Module(path.trim_end_matches(';').split("::").map(Name::new).collect())
+        }
         _ => DirectiveKind::Other,
     }
 }
 
-/// The name that a naga_oil module gives itself with `#define_import_path`.
+/// The [`DirectiveKind::Module`] of a text that has not been parsed.
 pub fn declared_module(text: &str) -> Option<Vec<Name>> {
     let mut lines =
         text.lines().map(|line| line.trim_start_matches([' ', '\t', '\u{feff}'])).filter(|line| line.starts_with('#'));
-    let name = lines.find_map(|line| Some(split(line)).filter(|&(word, _)| word == "define_import_path"))?.1;
-    Some(name.split_whitespace().next()?.trim_end_matches(';').split("::").map(Name::new).collect())
+    lines.find_map(|line| if let DirectiveKind::Module(path) = directive_kind(line) { Some(path) } else { None })
 }
