@@ -38,10 +38,10 @@ impl Reader<'_> {
             }
         }
         let mut pending: Vec<_> = members.iter().filter_map(|member| self.site(member)).collect();
-        for (index, file) in self.files.iter().enumerate().filter(|_| is_open) {
-            let is_code = |text: &str| text.contains(';') && (text.contains(['=', '(']) || text.contains("return"));
-            let quotes = file.quotes().filter(|&quote| file.string(quote).is_some_and(is_code));
-            pending.extend(quotes.map(|token| Site { file: index, token }));
+        for start in if is_open { self.sources_of_text(host, shaders) } else { Vec::new() } {
+            let file = &self.files[start.file];
+            let quotes = file.quotes().filter(|&quote| file.string(quote).is_some_and(looks_like_statements));
+            pending.extend(quotes.map(|quote| start.to(quote)));
         }
         let mut seen = FxHashSet::default();
         while let Some(site) = pending.pop() {
@@ -58,8 +58,24 @@ impl Reader<'_> {
         fragments
     }
 
+    /// The host, and what it imports if it holds or loads one of the shaders.
+    fn sources_of_text(&mut self, host: &Path, shaders: &[Member]) -> Vec<Site> {
+        let Some(start) = self.open(host) else { return Vec::new() };
+        let is_here = |shader: &Member| match shader {
+            Member::String(path, _) => path == host,
+            Member::File(_) => self.files[start.file].text.contains(".wgsl"),
+        };
+        let imports = if shaders.iter().any(is_here) { self.imports(start) } else { Vec::new() };
+        imports.into_iter().chain([start]).collect()
+    }
+
     fn site(&mut self, member: &Member) -> Option<Site> {
         let Member::String(host, number) = member else { return None };
         self.quote(host, *number)
     }
+}
+
+/// Unlike CSS and GLSL.
+fn looks_like_statements(text: &str) -> bool {
+    text.contains(';') && (text.contains(['=', '(']) || text.contains("return")) && !text.contains("void ")
 }
