@@ -11,6 +11,7 @@ use crate::finding::Span;
 use crate::hir::{Body, Declaration, Head};
 use crate::inputs::{Db, Label};
 use crate::names::{self, Environment, Resolver, Target, candidates, roots};
+use crate::order::plan;
 use crate::validate::{any_item, typing_findings};
 use crate::workspace::Database;
 use crate::{Decl, Definition, Item, Location, Name, Options, Source, check, lower};
@@ -47,6 +48,25 @@ impl<'db> Analysis<'db> {
     /// Another source, which [`crate::Workspace::analyze`] must have brought up to date since the last change.
     pub fn of(self, source: Source) -> Self {
         Self { source, ..self }
+    }
+
+    /// Whether [`crate::Workspace::follow_plan`] has nothing to do.
+    pub fn is_planned(self) -> bool {
+        plan(self.db, self.source).updates.is_empty()
+    }
+
+    /// Runs their queries from the bottom up, before anything can ask for one at the top.
+    pub fn check_long_chains(self) {
+        const MAX_QUERY_DEPTH: usize = 64;
+        let plan = plan(self.db, self.source);
+        if plan.depth > MAX_QUERY_DEPTH {
+            plan.order.iter().for_each(|&decl| _ = verdict(self.db, decl));
+        }
+    }
+
+    /// For long work that runs no query, and so would not notice.
+    pub fn stop_if_cancelled(self) {
+        self.db.unwind_if_revision_cancelled();
     }
 
     pub fn snapshot(self) -> Snapshot {

@@ -1,12 +1,13 @@
 //! The mutable side: takes texts and edits, reparses, and tells salsa only what has changed.
 
+mod trial;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use salsa::{Durability, Setter};
 use shaderd_syntax::{Text, TextLen, TextRange, TextSize};
 
-use crate::conditions::verdict;
 use crate::decls::Decls;
 use crate::order::plan;
 use crate::{Analysis, Diagnostic, Links, Options, Request, Severity, Source};
@@ -127,16 +128,23 @@ impl Workspace {
 
     /// Brings a source up to date for reading. Every source that it links to must have its requests answered.
     pub fn analyze(&mut self, source: Source) -> Analysis<'_> {
-        /// Past this depth, queries are run from the bottom up before anything can ask for one at the top.
-        const MAX_QUERY_DEPTH: usize = 64;
+        self.follow_plan(source);
+        let analysis = self.unprepared(source);
+        analysis.check_long_chains();
+        analysis
+    }
+
+    /// For a caller that takes the slow steps of [`Self::analyze`] where they can be cancelled: [`Analysis::is_planned`],
+    /// [`Self::follow_plan`] if it is not, and [`Analysis::check_long_chains`].
+    pub fn unprepared(&self, source: Source) -> Analysis<'_> {
+        Analysis::new(&self.db, source)
+    }
+
+    /// Tells each declaration what it depends on.
+    pub fn follow_plan(&mut self, source: Source) {
         for (decl, reach) in plan(&self.db, source).updates.clone() {
             decl.set_reach(&mut self.db).to(reach);
         }
-        let plan = plan(&self.db, source);
-        if plan.depth > MAX_QUERY_DEPTH {
-            plan.order.iter().for_each(|&decl| _ = verdict(&self.db, decl));
-        }
-        Analysis::new(&self.db, source)
     }
 
     /// Whether a diagnostic's fix removes it without bringing on another error. It finds out by trying.

@@ -16,7 +16,10 @@ pub fn folds(analysis: Analysis) -> Vec<Fold> {
     let mut folds = Vec::new();
     let gaps = analysis.tree().chunks().iter().map(|chunk| chunk.node()).filter(|node| node.kind() == K::Gap);
     let declarations = analysis.items().map(|item| analysis.syntax_of(item).0);
-    gaps.chain(declarations).for_each(|node| visit(analysis.text(), node, &mut folds));
+    gaps.chain(declarations).for_each(|node| {
+        analysis.stop_if_cancelled();
+        visit(analysis.text(), node, &mut folds);
+    });
     // Code with conditions is seen once for each configuration.
     folds.sort_by_key(|fold| fold.range.start());
     folds.dedup_by_key(|fold| fold.range.start());

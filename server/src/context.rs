@@ -97,11 +97,6 @@ impl Context<'_> {
         &self.around.uris[&self.around.document]
     }
 
-    /// The document as it is written, with any placeholders that analysis sees as holes.
-    pub fn file_text(&self) -> &Text {
-        self.locator.text
-    }
-
     /// Nothing for a source that is no file.
     pub fn path_of(&self, source: Source) -> Option<&Path> {
         self.around.paths.get(&source).map(PathBuf::as_path)
@@ -156,6 +151,7 @@ impl Context<'_> {
     }
 
     pub fn position(&self, offset: TextSize) -> lsp::Position {
+        self.analysis.stop_if_cancelled();
         position(&self.locator, in_file(self.view(), TextRange::empty(offset)).start())
     }
 
@@ -166,11 +162,13 @@ impl Context<'_> {
     }
 
     pub fn range(&self, text_range: TextRange) -> lsp::Range {
+        self.analysis.stop_if_cancelled();
         range(&self.locator, in_file(self.view(), text_range))
     }
 
     /// Nothing for a source that has no URI.
     pub fn location(&self, Location { source, range: own }: Location) -> Option<lsp::Location> {
+        self.analysis.stop_if_cancelled();
         let (Surroundings { uris, paths, .. }, view) = (self.around, self.view_of(source));
         let text = view.map_or_else(|| self.analysis.text_of(source), |view| &view.text);
         if let Some(uri) = uris.get(&self.around.document).filter(|_| std::ptr::eq(text, self.locator.text)) {

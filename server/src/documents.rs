@@ -18,6 +18,8 @@ use crate::server::{Routes, Server, State, on_notification};
 /// An open shader file, or an open host file.
 pub(crate) struct Document {
     pub source: Source,
+    /// For a host file.
+    language: Option<Language>,
     pub version: i32,
     /// New after each change of text or of configuration. A result holds only for the revision it was made from.
     pub revision: u64,
@@ -78,17 +80,11 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
         return server.reconfigure(state);
     }
     state.project.look_again();
-    let source = match path.as_deref().and_then(Language::of).or_else(|| Language::named(&String::from(language_id))) {
-        Some(language) => {
-            let unsaved =
-                || state.roots.first().cloned().unwrap_or_default().join(uri.0.replace(['/', '\\', ':'], "-"));
-            state.project.open_host(&path.unwrap_or_else(unsaved), language, text)
-        }
-        None => state.project.open(path.as_deref(), text),
-    };
-    Arc::make_mut(&mut state.uris).insert(source, uri.clone());
+    let language = path.as_deref().and_then(Language::of).or_else(|| Language::named(&String::from(language_id)));
+    let source = load(state, &uri, language, text);
     let document = Document {
         source,
+        language,
         version,
         revision: 0,
         refusals: None,
@@ -99,6 +95,42 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
     };
     state.documents.insert(uri.clone(), document);
     server.changed(state, &uri);
+    renew_if_old(server, state);
+}
+
+fn load(state: &mut State, uri: &Uri, language: Option<Language>, text: String) -> Source {
+    let path = path_of(&uri.0);
+    let unsaved = || state.roots.first().cloned().unwrap_or_default().join(uri.0.replace(['/', '\\', ':'], "-"));
+    let source = match language {
+        Some(language) => state.project.open_host(&path.unwrap_or_else(unsaved), language, text),
+        None => state.project.open(path.as_deref(), text),
+    };
+    Arc::make_mut(&mut state.uris).insert(source, uri.clone());
+    source
+}
+
+/// Analysis remembers each name that was ever looked up, and the project each path. So now and then both start afresh:
+/// the more text there is, the more that costs, and the less often it is done.
+fn renew_if_old(server: &Server, state: &mut State) {
+    const FEWEST_CHANGES: usize = 2000;
+    const BYTES_A_CHANGE: usize = 64;
+    let bytes = || state.project.sources().iter().map(|&it| state.project.workspace.text(it).len()).sum::<usize>();
+    state.age += 1;
+    if !state.age.is_multiple_of(FEWEST_CHANGES)
+        || state.age < bytes() / BYTES_A_CHANGE
+        || Arc::strong_count(&state.linking.loading) > 1
+    {
+        return;
+    }
+    let old = std::mem::take(&mut state.project);
+    (state.age, state.uris) = Default::default();
+    state.project.configure(state.settings.clone(), &state.roots);
+    for (uri, document) in std::mem::take(&mut state.documents) {
+        let source = load(state, &uri, document.language, old.text(document.source).to_string());
+        state.documents.insert(uri.clone(), Document { source, ..document });
+        server.changed(state, &uri);
+    }
+    tokio::task::spawn_blocking(|| drop(old));
 }
 
 fn did_change(server: &Server, state: &mut State, params: DidChange) {
@@ -110,6 +142,7 @@ fn did_change(server: &Server, state: &mut State, params: DidChange) {
             state.project.edit(document.source, range, text);
         }
         server.changed(state, &uri);
+        renew_if_old(server, state);
     } else if let Some(SettingsFile { path, mut text, .. }) = state.open_settings.remove(&uri) {
         for change in params.content_changes {
             let whole = TextRange::up_to(text.text_len());
@@ -141,6 +174,7 @@ impl Server {
             document.revision = state.revisions;
             document.refusals = None;
         }
+        self.edited.notify_waiters();
         self.link(state);
         self.push_diagnostics(state, uri);
         self.settle(state);

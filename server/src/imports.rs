@@ -1,5 +1,6 @@
 //! Keeps the documents' imports loaded, and their importers up to date. The disk is searched on a worker.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::oneshot;
@@ -14,6 +15,8 @@ use crate::server::{Server, State};
 const BRIEF: Duration = Duration::from_millis(300);
 /// The least time between two looks for changes that the editor does not report.
 const POLL: Duration = Duration::from_secs(1);
+/// How long after the editor last showed any life they go on.
+const WATCHED: Duration = Duration::from_secs(10);
 /// Looking takes no more than one part in this many of the time.
 const POLL_RATIO: u32 = 100;
 
@@ -22,6 +25,10 @@ pub(crate) struct Linking {
     /// When the task began, if it is running.
     since: Option<Instant>,
     watcher: Option<AbortHandle>,
+    /// Whether the watcher has stopped because nothing was happening.
+    is_asleep: bool,
+    /// Each search that is loading the project holds a clone.
+    pub loading: Arc<()>,
     /// When a search last needed the whole project.
     pub searched: Option<Instant>,
 }
@@ -114,11 +121,11 @@ impl Server {
         }
     }
 
-    /// Looks for changes now, and then from time to time for as long as any document has imports.
+    /// Looks for changes now, and then from time to time for a while, if any document has imports.
     pub fn watch_disk(&self) {
-        let server = self.clone();
-        let watch = async move {
-            loop {
+        let watcher = self.spawn(|server| async move {
+            let end = Instant::now() + WATCHED;
+            while Instant::now() < end {
                 let (start, Some(detect)) = (Instant::now(), server.state().project.change_detector()) else { return };
                 if spawn_blocking(detect).await.unwrap_or(false) {
                     let state = &mut *server.state();
@@ -127,7 +134,18 @@ impl Server {
                 }
                 sleep(POLL.max(start.elapsed() * POLL_RATIO)).await;
             }
-        };
-        self.state().linking.watcher.replace(tokio::spawn(watch).abort_handle()).inspect(|old| old.abort());
+            server.state().linking.is_asleep = true;
+        });
+        let linking = &mut self.state().linking;
+        linking.is_asleep = false;
+        linking.watcher.replace(watcher).inspect(|old| old.abort());
+    }
+
+    /// The first request after a rest sees what has changed meanwhile.
+    pub fn resume_watching(&self) {
+        if self.state().linking.is_asleep {
+            self.state().project.look_again();
+            self.watch_disk();
+        }
     }
 }

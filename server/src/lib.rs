@@ -15,6 +15,7 @@ mod search;
 mod server;
 mod settle;
 mod transport;
+mod trial;
 
 use std::io;
 

@@ -38,6 +38,14 @@ struct Inline {
     running: Option<CancellationToken>,
 }
 
+/// Why a run of a handler gave nothing.
+enum Lack {
+    /// The main thread has to follow the plan that the run has made.
+    Plan,
+    Search(Search),
+    Answer,
+}
+
 impl Server {
     /// Answers a request about a document, as it is now. The answer is `None` if the document is not open, and the
     /// error `ContentModified` if it changes first. The handler may be started more than once, and on any thread.
@@ -105,6 +113,7 @@ impl Server {
         let Some((revision, source)) = self.state().documents.get(uri).map(|it| (it.revision, it.source)) else {
             return Ok(None);
         };
+        self.resume_watching();
         let (shaders, handler, mut answers) = (choose(&self.state(), source), Arc::new(handler), Vec::new());
         for shader in shaders {
             answers.extend(self.answer(wait, uri, revision, shader, &handler).await?);
@@ -121,15 +130,21 @@ impl Server {
         handler: &Arc<impl Fn(&Context) -> Option<T> + Send + Sync + 'static>,
     ) -> Result<Option<T>> {
         let mut slow = self.state().documents.get(uri).is_some_and(|document| document.slow);
+        let mut must_plan = false;
         // A change to another document also cancels a request, which then starts again.
         loop {
             self.wait_for_imports(uri, wait).await;
-            let (snapshot, surroundings) = self.snapshot(uri, revision, shader).ok_or_else(Error::content_modified)?;
+            let (snapshot, surroundings) =
+                self.snapshot(uri, revision, shader, must_plan).ok_or_else(Error::content_modified)?;
             let (handler, token) = (handler.clone(), snapshot.cancellation_token());
             let work = move || {
                 snapshot.run(|analysis| {
+                    if !must_plan && !analysis.is_planned() {
+                        return Err(Lack::Plan);
+                    }
+                    analysis.check_long_chains();
                     let cx = surroundings.context(analysis);
-                    handler(&cx).ok_or_else(|| cx.search_for(&diagnostics::all(&cx)))
+                    handler(&cx).ok_or_else(|| cx.search_for(&diagnostics::all(&cx)).map_or(Lack::Answer, Lack::Search))
                 })
             };
             // The main thread could not be freed from waiting for a query that a worker is computing.
@@ -142,13 +157,30 @@ impl Server {
             } else {
                 self.scheduler.inline(token, work)
             };
+            must_plan = matches!(answer, Ok(Err(Lack::Plan)));
             match answer {
                 _ if self.revision(uri) != Some(revision) => return Err(Error::content_modified()),
-                Ok(Err(Some(Search::Contexts))) => self.state().project.seek_contexts(shader),
-                Ok(Err(Some(Search::Users))) => self.state().project.seek_users(shader),
+                Ok(Err(Lack::Plan)) => {}
+                Ok(Err(Lack::Search(Search::Contexts))) => self.state().project.seek_contexts(shader),
+                Ok(Err(Lack::Search(Search::Users))) => self.state().project.seek_users(shader),
                 Ok(answer) => return Ok(answer.ok()),
                 Err(_) => slow = true,
             }
+        }
+    }
+
+    /// Runs work that holds no snapshot on another thread, and stops waiting for it if the document changes.
+    pub async fn beside<T: Send + 'static>(&self, uri: &Uri, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        let revision = self.revision(uri);
+        let outdated = async {
+            while self.revision(uri) == revision {
+                self.edited.notified().await;
+            }
+        };
+        tokio::select! {
+            biased;
+            () = outdated => Err(Error::content_modified()),
+            answer = on_thread(work) => Ok(answer),
         }
     }
 
@@ -157,18 +189,21 @@ impl Server {
     }
 
     /// A write to the workspace blocks until every snapshot is gone, so none may wait on the main thread.
-    fn snapshot(&self, uri: &Uri, revision: u64, shader: Source) -> Option<(Snapshot, Surroundings)> {
+    fn snapshot(&self, uri: &Uri, revision: u64, shader: Source, must_plan: bool) -> Option<(Snapshot, Surroundings)> {
         let state = &mut *self.state();
         let document = state.documents.get(uri).filter(|document| document.revision == revision)?;
         state.project.shaders_of(document.source).contains(&shader).then_some(())?;
-        Some((state.project.workspace.analyze(shader).snapshot(), Surroundings::new(state, shader, Some(document))))
+        if must_plan {
+            state.project.workspace.follow_plan(shader);
+        }
+        Some((state.project.workspace.unprepared(shader).snapshot(), Surroundings::new(state, shader, Some(document))))
     }
 }
 
 type Outcome<T> = std::result::Result<T, Cancelled>;
 
 impl Scheduler {
-    fn inline<T>(&self, token: CancellationToken, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    pub fn inline<T>(&self, token: CancellationToken, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         let mut inline = self.inline.lock();
         *inline = Inline { started: inline.started + 1, running: Some(token) };
         drop(inline);
@@ -196,8 +231,7 @@ impl Scheduler {
     }
 }
 
-/// For work that holds no snapshot, so that an edit neither waits for it nor stops it.
-pub(crate) async fn on_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+async fn on_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 

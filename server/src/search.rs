@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use shaderd_analysis::Analysis;
+use shaderd_analysis::{Analysis, Source};
 use shaderd_ide::references::is_shared;
 use shaderd_project::Hosting;
 use shaderd_syntax::TextSize;
@@ -75,6 +75,7 @@ impl Server {
 
     /// Ends with every source linked, and ready to be read.
     pub async fn load_project(&self) {
+        let _loading = self.state().linking.loading.clone();
         self.state().project.load_all();
         loop {
             self.state().linking.searched = Some(Instant::now());
@@ -83,8 +84,8 @@ impl Server {
             }
             self.state().tidy();
             let sources = self.state().project.sources();
+            self.read_ahead(sources.clone()).await;
             for source in sources {
-                // The first reading takes long enough to hold up other messages, and later ones do not.
                 yield_now().await;
                 self.state().project.prepare(source);
             }
@@ -103,6 +104,18 @@ impl Server {
                 return project.sources().into_iter().for_each(|source| project.prepare(source));
             }
         }
+    }
+
+    /// The first reading of a source takes long enough to hold up other messages, and later ones do not.
+    async fn read_ahead(&self, sources: Vec<Source>) {
+        let Some(snapshot) = sources.first().map(|&any| self.state().project.workspace.unprepared(any).snapshot())
+        else {
+            return;
+        };
+        let read = move |any: Analysis| {
+            sources.iter().map(|&it| any.of(it)).filter(|it| it.is_planned()).for_each(Analysis::check_long_chains)
+        };
+        _ = self.scheduler.on_worker(snapshot.cancellation_token(), move || snapshot.run(read)).await;
     }
 
     fn has_work(&self) -> bool {

@@ -1,9 +1,11 @@
 //! The server's state, and its life from `initialize` to `shutdown`.
 
 use std::ops::Deref;
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
@@ -12,6 +14,7 @@ use shaderd_analysis::Source;
 use shaderd_project::{Project, Settings, SettingsFile};
 use shaderd_syntax::Encoding;
 use tokio::sync::Notify;
+use tokio::task::AbortHandle;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService, LspServiceBuilder};
 
@@ -21,6 +24,7 @@ use crate::imports::Linking;
 use crate::lsp::{self, Uri};
 use crate::schedule::Scheduler;
 use crate::settle::Settling;
+use crate::transport::panic_message;
 use crate::{configuration, documents, features};
 
 #[derive(Clone)]
@@ -30,6 +34,8 @@ pub(crate) struct Shared {
     pub client: Client,
     pub scheduler: Scheduler,
     pub editor_died: Notify,
+    /// Wakes the requests that are of no use once their document has changed.
+    pub edited: Notify,
     /// Wakes the requests that wait for imports, after each step of linking.
     pub linked: Notify,
     /// Wakes the request for the workspace's diagnostics, when a pause follows any change.
@@ -47,6 +53,8 @@ pub(crate) struct State {
     pub uris: Arc<FxHashMap<Source, Uri>>,
     /// The newest revision of any document.
     pub revisions: u64,
+    /// How many texts have been opened or edited since the project was made.
+    pub age: usize,
     /// The editor's `shaderd` section, and what was read from it.
     pub section: Value,
     pub settings: Arc<Settings>,
@@ -92,6 +100,7 @@ impl Server {
             documents: FxHashMap::default(),
             uris: Arc::default(),
             revisions: 0,
+            age: 0,
             section: Value::Null,
             settings: Arc::default(),
             open_settings: FxHashMap::default(),
@@ -100,17 +109,23 @@ impl Server {
             has_reported_workspace: false,
             shut_down: false,
         };
-        let (scheduler, [editor_died, linked, settled]) = (Scheduler::default(), Default::default());
-        Self(Arc::new(Shared { client, scheduler, editor_died, linked, settled, state: Mutex::new(state) }))
+        let (scheduler, [editor_died, edited, linked, settled]) = (Scheduler::default(), Default::default());
+        Self(Arc::new(Shared { client, scheduler, editor_died, edited, linked, settled, state: Mutex::new(state) }))
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.0.state.lock()
     }
 
-    /// Starts a task that runs once the messages already received have been handled.
-    pub fn spawn<F: Future<Output = ()> + Send + 'static>(&self, task: impl FnOnce(Self) -> F) {
-        tokio::spawn(task(self.clone()));
+    /// Starts a task that runs once the messages already received have been handled. Its panic is logged.
+    pub fn spawn<F: Future<Output = ()> + Send + 'static>(&self, task: impl FnOnce(Self) -> F) -> AbortHandle {
+        let (task, client) = (AssertUnwindSafe(task(self.clone())).catch_unwind(), self.client.clone());
+        let logged = async move {
+            if let Err(panic) = task.await {
+                client.log_message(lsp::MessageType::Error, panic_message(panic)).await;
+            }
+        };
+        tokio::spawn(logged).abort_handle()
     }
 
     /// Writes an error to the editor's log.
@@ -177,5 +192,18 @@ impl LanguageServer for Server {
         state.shut_down = true;
         state.settling.stop();
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::StreamExt;
+
+    #[tokio::test]
+    async fn the_panic_of_a_task_is_logged() {
+        let (service, mut socket) = super::service();
+        service.inner().spawn(|_| async { panic!("in a task") });
+        let logged = socket.next().await.unwrap();
+        assert_eq!(logged.params().unwrap()["message"], "internal error in shaderd: in a task");
     }
 }

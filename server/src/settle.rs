@@ -38,7 +38,7 @@ impl Server {
     pub fn settle(&self, state: &mut State) {
         if state.settling.due.is_none() {
             state.settling.stop();
-            state.settling.task = Some(tokio::spawn(self.clone().after_pause()).abort_handle());
+            state.settling.task = Some(self.spawn(Self::after_pause));
         }
         state.settling.due = Some(Instant::now() + PAUSE);
     }

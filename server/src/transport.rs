@@ -4,6 +4,7 @@ mod framing;
 mod message;
 mod stdio;
 
+use std::any::Any;
 use std::io;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
@@ -82,12 +83,16 @@ fn handle(service: &mut LspService<impl LanguageServer>, request: Request) -> Bo
             Handled { response: response.ok().flatten().or_else(|| reply(id, Error::method_not_found())), panic: None }
         }
         Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            let message = format!("internal error in shaderd: {}", text.unwrap_or("unknown cause"));
+            let message = panic_message(panic);
             Handled { response: reply(id, error(ErrorCode::InternalError, message.clone())), panic: Some(message) }
         }
     };
     AssertUnwindSafe(service.call(request)).catch_unwind().map(settle).boxed()
+}
+
+pub(crate) fn panic_message(panic: Box<dyn Any + Send>) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    format!("internal error in shaderd: {}", text.unwrap_or("unknown cause"))
 }
 
 fn finish(handled: Handled, writer: &mut Writer<impl AsyncWrite + Unpin>) {

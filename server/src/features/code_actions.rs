@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde_json::json;
-use shaderd_analysis::{Diagnostic, Rule};
+use shaderd_analysis::{Diagnostic, Location, Rule, Workspace};
 use shaderd_project::{Locator, SETTINGS_FILE, SettingsFile, real_path};
 use shaderd_syntax::Fix;
 use tower_lsp_server::jsonrpc::Result;
@@ -14,7 +14,7 @@ use crate::imports::Wait;
 use crate::lsp::{self, CodeActionKind, Uri};
 use crate::server::Server;
 
-/// Each is tried before it is offered, which costs the main thread about two keystrokes.
+/// Each is tried before it is offered, which costs about two keystrokes.
 const MOST_FIXES: usize = 8;
 
 pub(super) fn capability(editor: &Editor) -> Option<lsp::CodeActionProvider> {
@@ -62,10 +62,19 @@ impl Server {
                     .collect::<Vec<_>>(),
             )
         });
-        let Some(mut candidates) = candidates.await? else { return Ok(None) };
-        let workspace = &mut self.state().project.workspace;
-        candidates.retain(|(_, diagnostic)| diagnostic.fix.is_none() || workspace.repairs(diagnostic));
-        Ok(Some(candidates.into_iter().map(|(action, _)| action).collect()))
+        let Some(candidates) = candidates.await? else { return Ok(None) };
+        let mut actions = Vec::new();
+        for (action, diagnostic) in candidates {
+            let (source, has_fix) = (diagnostic.location.source, diagnostic.fix.is_some());
+            let repairs = move |workspace: &mut Workspace, source| {
+                workspace
+                    .repairs(&Diagnostic { location: Location { source, ..diagnostic.location }, ..diagnostic.clone() })
+            };
+            if !has_fix || self.try_out(&text_document.uri, source, repairs).await? {
+                actions.push(action);
+            }
+        }
+        Ok(Some(actions))
     }
 }
 

@@ -12,7 +12,6 @@ use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use crate::context::Context;
 use crate::editor::Editor;
 use crate::lsp;
-use crate::schedule::on_thread;
 use crate::server::Server;
 
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -32,19 +31,19 @@ impl Server {
 
     pub(super) async fn apply_rename(&self, params: lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>> {
         let (at, new) = (params.text_document_position_params, params.new_name);
-        let (uri, revision) = (at.text_document.uri.clone(), self.revision(&at.text_document.uri));
+        let uri = at.text_document.uri.clone();
         let plan = self.search_at(at, move |cx, offset, modules| Some(plan(cx, offset, &new, &cx.own(modules))));
         let Some(Plan { edit, exposed, names }) = plan.await?.transpose().map_err(refused)? else { return Ok(None) };
         if !exposed.is_empty() {
             let search = self.state().project.fragment_search(&exposed, names);
-            if let Some((host, name)) = on_thread(search).await {
+            if let Some((host, name)) = self.beside(&uri, search).await? {
                 let file = host.file_name().unwrap_or_default().display();
                 return Err(refused(format!(
                     "A string in `{file}` that may become part of this shader has `{name}`, and rename cannot follow it."
                 )));
             }
         }
-        if self.revision(&uri) == revision { Ok(Some(edit)) } else { Err(Error::content_modified()) }
+        Ok(Some(edit))
     }
 }
 
