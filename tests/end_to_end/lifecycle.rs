@@ -160,3 +160,82 @@ fn an_editor_may_write_much_before_it_reads() {
     drop(input);
     server.wait().unwrap();
 }
+
+#[cfg(target_os = "linux")]
+mod processes {
+    use std::fs;
+    use std::thread::sleep;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::scene::Scene;
+
+    /// The fields of a process that follow its name, unless it has ended.
+    fn status(process: &str) -> Option<Vec<String>> {
+        let line = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+        Some(Vec::from_iter(line.rsplit_once(") ")?.1.split(' ').map(String::from))).filter(|it| it[0] != "Z")
+    }
+
+    fn child_of(parent: &str) -> Option<String> {
+        let mut processes = fs::read_dir("/proc").unwrap().filter_map(|it| it.ok()?.file_name().into_string().ok());
+        processes.find(|it| status(it).is_some_and(|fields| fields[1] == parent))
+    }
+
+    fn eventually<T>(find: impl Fn() -> Option<T>) -> T {
+        (0..60_000)
+            .find_map(|_| {
+                find().or_else(|| {
+                    sleep(Duration::from_millis(1));
+                    None
+                })
+            })
+            .expect("it never happened")
+    }
+
+    #[test]
+    fn no_ending_leaves_the_server_or_its_child_behind() {
+        let shader: String = (0..2000).map(|n| format!("@compute @workgroup_size(1) fn f{n}() {{}}\n")).collect();
+        let endings: [fn(&mut Client); 3] =
+            [|it| it.notify("exit", Value::Null), Client::close_input, |it| it.process.kill().unwrap()];
+        for end in endings {
+            let mut parent = Command::new("sh");
+            let parent = parent.args(["-c", "\"$0\"; exit", BINARY]).stdin(Stdio::piped()).stdout(Stdio::piped());
+            let mut parent = parent.spawn().unwrap();
+            let (input, output) = (parent.stdin.take().unwrap(), parent.stdout.take().unwrap());
+            let mut client = Client::over(parent, input, output).initialize(pulling());
+            let server = child_of(&client.process.id().to_string()).unwrap();
+            client.open(URI, &shader);
+            let naga = eventually(|| {
+                child_of(&server)
+                    .filter(|it| fs::read(format!("/proc/{it}/cmdline")).is_ok_and(|it| it.ends_with(b"worker\0")))
+            });
+            // Now it cannot end by itself.
+            Command::new("sh").args(["-c", "kill -STOP $0", &naga]).status().unwrap();
+            end(&mut client);
+            eventually(|| (status(&server).is_none() && status(&naga).is_none()).then_some(()));
+        }
+    }
+
+    #[test]
+    fn an_idle_server_never_wakes_and_its_next_request_sees_the_disk() {
+        let mut scene = Scene::new(&[("a.wesl", "import super::b::B;\nconst A = $0B;"), ("b.wesl", "const B = 1;")]);
+        let server = scene.client.process.id().to_string();
+        // How often its main thread has waited, and the processor time of all its threads.
+        let activity = || {
+            let summary = fs::read_to_string(format!("/proc/{server}/status")).unwrap();
+            (
+                summary.split_once("voluntary_ctxt_switches").unwrap().1.to_owned(),
+                status(&server).unwrap()[11..13].to_vec(),
+            )
+        };
+        let is_still = |_| {
+            let before = activity();
+            sleep(Duration::from_secs(2));
+            activity() == before
+        };
+        assert!((0..30).any(is_still));
+        scene.folder.write("b.wesl", "const B = 22;");
+        assert_eq!(scene.ask("diagnostic")["items"], json!([]));
+        assert!(scene.ask("hover").to_string().contains("B = 22"));
+    }
+}

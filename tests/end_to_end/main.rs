@@ -21,6 +21,7 @@ mod scene;
 mod spellings;
 mod synchronization;
 mod transform;
+mod typing;
 
 /// Valid, with nothing to warn about.
 const VALID: &str = "const ONE = 1u;\n";

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Client, URI, document, framed, pulling, range};
+use crate::scene::Scene;
 use crate::{INVALID, VALID};
 
 #[test]
@@ -119,4 +120,41 @@ fn a_request_about_an_unknown_document_has_an_empty_answer() {
     assert_eq!(client.pull(URI).len(), 0);
     let params = json!({ "textDocument": { "uri": URI }, "range": range(0, 0, 0), "context": { "diagnostics": [] } });
     assert_eq!(client.request("textDocument/codeAction", params), Value::Null);
+}
+
+#[test]
+fn code_actions_and_formatting_give_way_to_an_edit() {
+    let mut client = Client::pulling();
+    let users: String = (0..3000).map(|n| format!("fn f{n}() -> u32 {{ return N * {n}; }}\n")).collect();
+    client.open(URI, &format!("const N: u32 = 1.0;\n{users}"));
+    let mut params = document(URI);
+    (params["range"], params["options"]) = (range(0, 16, 16), json!({ "tabSize": 4, "insertSpaces": true }));
+    params["context"] = json!({ "diagnostics": [], "only": ["quickfix"] });
+    client.pull(URI);
+    assert_eq!(client.request("textDocument/codeAction", params.clone()).as_array().unwrap().len(), 1);
+    assert_eq!(client.ranges(URI), [range(0, 15, 18)], "trying the fix leaves no trace");
+
+    client.change(URI, 2, json!([{ "range": range(1, 0, 0), "text": huge().replace("fn f", "fn g") }]));
+    for method in ["textDocument/codeAction", "textDocument/formatting"] {
+        let id = client.ask(method, params.clone());
+        client.change(URI, 3, json!([{ "range": range(1, 0, 0), "text": "\n" }]));
+        assert_eq!(client.answer(id)["error"]["code"], -32801, "{method}");
+    }
+}
+
+#[test]
+fn ten_thousand_queued_edits_all_apply() {
+    let Scene { mut client, folder, .. } = Scene::new(&[
+        ("a.wesl", "import super::b::B;\nconst_assert B == 2;\n\nconst A = missing;"),
+        ("b.wesl", "const B = 1;"),
+    ]);
+    let [a, b, host] = ["a.wesl", "b.wesl", "c.ts"].map(|name| folder.uri(name));
+    client.open(&b, "const B = 2;");
+    client.open(&host, "wgsl`const A = missing;`");
+    for version in 0..10_000 {
+        client.change(&a, version + 2, json!([{ "range": range(2, 0, 0), "text": "\n" }]));
+    }
+    // The server has started its project afresh on the way, which must lose no buffer.
+    assert_eq!(client.ranges(&a), [range(10_003, 10, 17)]);
+    assert_eq!(client.ranges(&host), [range(0, 15, 22)]);
 }
