@@ -120,9 +120,12 @@ pub(super) fn attributed<'a>(cursor: &Cursor<'a>) -> Option<Node<'a>> {
 }
 
 fn after_attribute<'a>(cursor: &Cursor) -> Context<'a> {
+    let is_conditional =
+        cursor.path.iter().rev().find_map(|&it| ast::Attribute::cast(it)).is_some_and(|it| it.is_conditional());
     match attributed(cursor).map(Node::kind) {
         Some(K::ReturnType) => Context::Type,
         Some(K::Member | K::Parameter) => Context::Nothing,
+        _ if is_conditional => between_statements(cursor),
         _ if cursor.unit.block.is_some() => Context::Keywords(&["if", "switch", "loop", "for", "while"]),
         _ => Context::Keywords(&["fn", "var", "override"]),
     }

@@ -228,3 +228,11 @@ fn documentation_is_found_again_from_the_label() {
     let found = at("// Half.\nconst HALF = 0.5f; const x = $0HA", |it, start| resolve(it, start, "HALF"));
     assert_eq!(found.unwrap().plain(), "const HALF: f32 = 0.5f\n\nHalf.");
 }
+
+#[test]
+fn anything_may_follow_a_condition() {
+    offers("fn f() { var out = 1; @if(A)\n o$0 = 2; }", "out");
+    offers("fn f() { var out = 1; @if(A) out = 2; @else $0 }", "out let return");
+    offers("fn f() { switch 1 { @if(A) $0 } }", "case !let");
+    offers("@if(A) $0", "const struct alias fn");
+}
