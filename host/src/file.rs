@@ -26,8 +26,11 @@ impl Language {
     ];
 
     pub fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?.to_str()?;
-        Self::ALL.iter().find(|(_, extensions)| extensions.contains(&extension)).map(|&(language, _)| language)
+        let extension = path.extension()?;
+        Self::ALL
+            .iter()
+            .find(|(_, known)| known.iter().any(|it| extension.eq_ignore_ascii_case(it)))
+            .map(|&(language, _)| language)
     }
 
     /// From the name that editors know it by.

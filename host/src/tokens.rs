@@ -80,7 +80,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn comment(&mut self, range: Range<usize>) -> usize {
-        if self.text[range.clone()].trim_matches(['/', '*', ' ', '\t']).eq_ignore_ascii_case("wgsl") {
+        if self.text[range.clone()].trim_matches(['/', '*']).trim().eq_ignore_ascii_case("wgsl") {
             self.marks.push(self.tokens.len());
         }
         range.end

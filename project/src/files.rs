@@ -82,7 +82,7 @@ pub(crate) fn is_shader(path: &Path) -> bool {
 }
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own == *extension))
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
 /// A broken link counts, so that it is reported. A pipe does not, since reading it would block.

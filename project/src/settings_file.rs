@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use shaderd_analysis::Rule;
-use shaderd_syntax::{Text, TextRange};
+use shaderd_syntax::{Encoding, Text, TextRange, TextSize};
 use toml::de::DeTable;
 
 use crate::files::{Contents, read};
@@ -33,7 +33,13 @@ impl SettingsFile {
 
     pub fn parse(path: PathBuf, text: Text) -> Self {
         let (settings, problems) = settings(&text, path.parent().unwrap_or(&path)).unwrap_or_else(|error| {
-            let message = format!("this is not valid TOML: {}", error.message());
+            let mut message = format!("this is not valid TOML: {}", error.message());
+            let line =
+                text.position(TextSize::new(error.span().map_or(0, |span| span.start as u32)), Encoding::Utf8).line;
+            if let Some(blank) = text[text.line_range(line)].chars().find(|it| it.is_whitespace() && !it.is_ascii()) {
+                message +=
+                    &format!("\nthe line has U+{:04X}, which looks like a space but is none to TOML", u32::from(blank));
+            }
             (Settings::default(), vec![problem(error.span().unwrap_or(0..0), message)])
         });
         Self { path, text, settings, problems }

@@ -78,3 +78,12 @@ fn an_editor_is_asked_only_what_the_protocol_defines() {
     asked.dedup();
     assert_eq!(asked, ["client/registerCapability", "workspace/configuration"]);
 }
+
+#[test]
+fn extensions_may_be_upper_case_and_spaces_may_not_break() {
+    let host = "/*\u{a0}wgsl\u{a0}*/\u{a0}`const A = B;`";
+    let folder = Folder::new(&[("A.WGSL", crate::INVALID), ("B.TS", host)]);
+    assert_eq!(folder.codes(&[]), ["A.WGSL unresolved-name", "B.TS unresolved-name"]);
+    folder.write("shaderd.toml", "profile\u{a0}= 'wgpu'");
+    assert!(folder.run(&["check"]).stdout.contains("the line has U+00A0"));
+}

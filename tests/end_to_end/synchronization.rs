@@ -124,20 +124,20 @@ fn a_request_about_an_unknown_document_has_an_empty_answer() {
 
 #[test]
 fn code_actions_and_formatting_give_way_to_an_edit() {
-    let mut client = Client::pulling();
-    let users: String = (0..3000).map(|n| format!("fn f{n}() -> u32 {{ return N * {n}; }}\n")).collect();
-    client.open(URI, &format!("const N: u32 = 1.0;\n{users}"));
-    let mut params = document(URI);
+    let users: String = (0..3000).map(|n| format!("fn f{n}() -> u32 {{ return N * super::b::B * {n}; }}\n")).collect();
+    let Scene { mut client, folder, .. } =
+        Scene::new(&[("a.wesl", &format!("const N: u32 = 1.0;\n{users}")), ("b.wesl", "const B = 2;")]);
+    let uri = &folder.uri("a.wesl");
+    let mut params = document(uri);
     (params["range"], params["options"]) = (range(0, 16, 16), json!({ "tabSize": 4, "insertSpaces": true }));
     params["context"] = json!({ "diagnostics": [], "only": ["quickfix"] });
-    client.pull(URI);
     assert_eq!(client.request("textDocument/codeAction", params.clone()).as_array().unwrap().len(), 1);
-    assert_eq!(client.ranges(URI), [range(0, 15, 18)], "trying the fix leaves no trace");
+    assert_eq!(client.ranges(uri), [range(0, 15, 18)], "trying the fix leaves no trace");
 
-    client.change(URI, 2, json!([{ "range": range(1, 0, 0), "text": huge().replace("fn f", "fn g") }]));
+    client.change(uri, 2, json!([{ "range": range(1, 0, 0), "text": huge().replace("fn f", "fn g") }]));
     for method in ["textDocument/codeAction", "textDocument/formatting"] {
         let id = client.ask(method, params.clone());
-        client.change(URI, 3, json!([{ "range": range(1, 0, 0), "text": "\n" }]));
+        client.change(uri, 3, json!([{ "range": range(1, 0, 0), "text": "\n" }]));
         assert_eq!(client.answer(id)["error"]["code"], -32801, "{method}");
     }
 }
