@@ -49,6 +49,7 @@ pub use finding::Span;
 pub use footprint::Footprint;
 pub use inputs::{Decl, Item, ItemKind, Label, Options, Profile, Source};
 pub use links::{Catalog, Link, Links, Request};
+pub use lower::literal::number;
 pub use names::{Candidate, Definition, Environment, Target};
 pub use rules::Rule;
 pub use salsa::{CancellationToken, Cancelled};

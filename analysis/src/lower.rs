@@ -4,7 +4,7 @@ mod attributes;
 mod declarations;
 mod expressions;
 mod flow;
-mod literal;
+pub(crate) mod literal;
 mod statements;
 
 use rustc_hash::FxHashMap;

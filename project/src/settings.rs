@@ -194,9 +194,17 @@ impl Settings {
     }
 }
 
-/// An override's value as typed on a command line: `true`, `false` or a finite number, with any WGSL suffix.
+/// An override's value as typed on a command line: `true`, `false` or a finite number, decimal or hexadecimal, with
+/// any WGSL suffix.
 pub fn override_value(text: &str) -> Option<f64> {
-    let number = || text.strip_suffix(['i', 'u', 'f', 'h']).unwrap_or(text).parse().ok();
+    let (sign, size) = text.strip_prefix('-').map_or((1.0, text), |size| (-1.0, size));
+    let number = || match size.get(..2) {
+        Some("0x" | "0X") => match shaderd_analysis::number(size).ok()?.1 {
+            shaderd_analysis::Value::Float(size) => Some(sign * size),
+            size => Some(sign * size.as_int() as f64),
+        },
+        _ => text.strip_suffix(['i', 'u', 'f', 'h']).unwrap_or(text).parse().ok(),
+    };
     text.parse::<bool>().map(f64::from).ok().or_else(number).filter(|value| value.is_finite())
 }
 

@@ -87,12 +87,15 @@ impl Checker<'_> {
     }
 }
 
-/// Converts a number as WebGPU converts the `constants` of a pipeline.
+/// Converts a number as WebGPU converts the `constants` of a pipeline, but drops no fraction.
 fn from_host(scalar: Scalar, number: f64) -> Outcome {
     let value = match scalar {
         Scalar::Bool => Some(Value::Bool(number != 0.0)),
         Scalar::F32 => round_float(scalar, (number as f32).into()).map(Value::Float),
         _ if scalar.is_float() => round_float(scalar, number).map(Value::Float),
+        _ if number.fract() != 0.0 => {
+            return Err(format!("the value given for this override, {number}, must be a whole number for `{scalar}`"));
+        }
         _ => Some(number as i128).filter(|whole| number.is_finite() && scalar.range().contains(whole)).map(Value::int),
     };
     value.ok_or_else(|| format!("the value given for this override, {number}, does not fit in `{scalar}`"))

@@ -20,7 +20,8 @@ impl Lowerer<'_> {
     }
 }
 
-fn number(text: &str) -> Outcome<(Scalar, Value)> {
+/// The type and the value of a literal, or why it has none.
+pub fn number(text: &str) -> Outcome<(Scalar, Value)> {
     let hex = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
     let (radix, marker) = if hex.is_some() { (16, ['p', 'P']) } else { (10, ['e', 'E']) };
     let body = hex.unwrap_or(text);
