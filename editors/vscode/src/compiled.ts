@@ -24,6 +24,8 @@ interface CompileParams {
   textDocument: { uri: string };
   target: string;
   entry?: string;
+  /** Which of the strings of a host file. */
+  shader?: number;
 }
 
 const COMPILE = new RequestType<CompileParams, { text: string }, void>("shaderd/compile");
@@ -67,7 +69,12 @@ export class CompiledViews implements TextDocumentContentProvider {
   }
 
   /** From the palette there are no arguments. */
-  async show(uri = window.activeTextEditor?.document.uri.toString(), targetId?: string, entry?: string | null) {
+  async show(
+    uri = window.activeTextEditor?.document.uri.toString(),
+    targetId?: string,
+    entry?: string | null,
+    shader?: number,
+  ) {
     if (uri === undefined) return;
     const target =
       TARGETS.find(({ id }) => id === targetId) ?? (await window.showQuickPick(TARGETS, { placeHolder: "Compile to" }));
@@ -78,7 +85,7 @@ export class CompiledViews implements TextDocumentContentProvider {
       entry = await window.showQuickPick(entries, { placeHolder: "Entry point" });
       if (!entry) return;
     }
-    const params: CompileParams = { textDocument: { uri }, target: target.id, entry: entry ?? undefined };
+    const params: CompileParams = { textDocument: { uri }, target: target.id, entry: entry ?? undefined, shader };
     const name = [posix.parse(Uri.parse(uri).path).name, entry, target.extension].filter(Boolean).join(".");
     const view = await workspace.openTextDocument(
       Uri.from({ scheme: SCHEME, path: `/${name}`, query: JSON.stringify(params) }),

@@ -50,7 +50,7 @@ export class Server {
     const program = await findProgram(this.extensionPath);
     const middleware: Middleware = {
       executeCommand: (command, args, next): unknown =>
-        command === SHOW_COMPILED ? this.views.show(...(args as string[])) : next(command, args),
+        command === SHOW_COMPILED ? this.views.show(...(args as Parameters<CompiledViews["show"]>)) : next(command, args),
       workspace: {
         configuration: ({ items }) => items.map(({ section }) => (section === SECTION ? chosenSettings() : null)),
         // The same change may be replacing the server.

@@ -38,8 +38,7 @@ impl Server {
         }
         actions.extend(self.refactorings(params).await?.into_iter().flatten());
         if is_wanted(&only, compile::ACTION) {
-            let views = self.request(&text_document.uri, move |cx| Some(compile::actions(cx, cx.text_range(range))));
-            actions.extend(views.await?.unwrap_or_default());
+            actions.extend(self.views(&text_document.uri, range).await?.unwrap_or_default());
         }
         Ok(Some(actions))
     }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use shaderd_analysis::{Diagnostic, Item};
+use shaderd_analysis::{Diagnostic, Item, Source};
 use shaderd_compile::{Build, BuildError, Compiler, Format, Module, Output, Target, without_errors};
 use shaderd_syntax::format::Options;
 use shaderd_syntax::{TextRange, ast};
@@ -40,27 +40,54 @@ pub(super) struct CompileParams {
     text_document: lsp::TextDocumentIdentifier,
     target: String,
     entry: Option<String>,
+    /// Which of the strings of a host file, from 0.
+    shader: Option<usize>,
+}
+
+/// The shaders of a host file, in order. Any other document has none.
+struct Strings(Vec<Source>);
+
+impl Strings {
+    fn index(&self, cx: &Context) -> Option<usize> {
+        self.0.iter().position(|&shader| shader == cx.analysis.source())
+    }
 }
 
 impl Server {
     pub(super) async fn compiled(&self, params: CompileParams) -> Result<Value> {
-        let text = self.build(&params.text_document.uri, format(&params.target)?.0, params.entry).await?;
+        let text =
+            self.build(&params.text_document.uri, format(&params.target)?.0, params.entry, params.shader).await?;
         Ok(json!({ "text": text }))
     }
 
     pub(super) async fn lenses(&self, params: lsp::CodeLensParams) -> Result<Option<Vec<lsp::CodeLens>>> {
-        self.request(&params.text_document.uri, |cx| {
+        let (uri, strings) = (&params.text_document.uri, self.strings(&params.text_document.uri));
+        self.request_each(Wait::Briefly, uri, None, move |cx| {
+            let shader = strings.index(cx);
             let lenses = headers(cx, cx.analysis.entry_points()).into_iter().flat_map(|(name, header)| {
                 let range = cx.range(TextRange::empty(header.start()));
                 FORMATS.map(|(format, _)| lsp::CodeLens {
                     range,
-                    command: Some(command(cx, format.to_string(), format, name)),
+                    command: Some(command(cx, format.to_string(), format, name, shader)),
                     data: None,
                 })
             });
             Some(lenses.collect())
         })
         .await
+    }
+
+    /// For the entry points whose headers touch a range.
+    pub(super) async fn views(&self, uri: &Uri, range: lsp::Range) -> Result<Option<Vec<lsp::CodeAction>>> {
+        let strings = self.strings(uri);
+        let actions = move |cx: &Context| Some(actions(cx, cx.text_range(range), strings.index(cx)));
+        self.request_each(Wait::Briefly, uri, Some(range), actions).await
+    }
+
+    fn strings(&self, uri: &Uri) -> Strings {
+        let state = self.state();
+        let host = state.documents.get(uri).map(|it| it.source).filter(|&source| state.project.is_host(source));
+        Strings(host.map(|host| state.project.shaders_of(host)).unwrap_or_default())
     }
 
     /// For editors that leave the command to us.
@@ -73,7 +100,8 @@ impl Server {
             )));
         };
         let (format, extension) = format(target)?;
-        let text = self.build(&Uri(uri.into()), format, argument(2).map(String::from)).await?;
+        let shader = arguments.get(3).and_then(Value::as_u64).map(|index| index as usize);
+        let text = self.build(&Uri(uri.into()), format, argument(2).map(String::from), shader).await?;
         let stem = path_of(uri).and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()));
         let name: Vec<_> = [stem.as_deref(), argument(2), Some(extension)].into_iter().flatten().collect();
         let path = save(&name.join("."), &text).map_err(|cause| failed(format!("cannot write the result: {cause}")))?;
@@ -88,8 +116,17 @@ impl Server {
         Ok(Value::Null)
     }
 
-    async fn build(&self, uri: &Uri, format: Format, entry: Option<String>) -> Result<String> {
+    async fn build(&self, uri: &Uri, format: Format, entry: Option<String>, shader: Option<usize>) -> Result<String> {
+        let Strings(strings) = self.strings(uri);
+        let chosen = match (shader, &strings[..]) {
+            (_, []) | (None, [_]) => None,
+            _ => Some(*shader.and_then(|index| strings.get(index)).ok_or_else(|| {
+                failed(format!("this file holds {} shaders; choose one by the lens on its entry point", strings.len()))
+            })?),
+        };
+        let is_chosen = move |cx: &Context| chosen.is_none_or(|chosen| chosen == cx.analysis.source());
         let build = self.request_each(Wait::Fully, uri, None, move |cx| {
+            is_chosen(cx).then_some(())?;
             let module = without_errors(cx.analysis).and_then(Module::likeliest);
             let output = Output::new(format, entry.clone());
             let build = module.map_err(BuildError::Shader).and_then(|mut module| Build::new(&mut module, output));
@@ -116,20 +153,21 @@ impl Server {
             Err(BuildError::Process(cause)) => Err(failed(format!("cannot start naga: {cause}"))),
             Err(BuildError::Shader(errors)) => {
                 let message = errors.first().map(|error| error.message.clone()).unwrap_or_default();
-                let explained = self.request(uri, move |cx| errors.first().map(|error| explain(cx, error)));
-                Err(failed(explained.await?.unwrap_or(message)))
+                let explained = self.request_each(Wait::Briefly, uri, None, move |cx| {
+                    errors.first().filter(|_| is_chosen(cx)).map(|error| vec![explain(cx, error)])
+                });
+                Err(failed(explained.await?.and_then(|mut all| all.pop()).unwrap_or(message)))
             }
         }
     }
 }
 
-/// For the entry points whose headers touch a range.
-pub(super) fn actions(cx: &Context, range: TextRange) -> Vec<lsp::CodeAction> {
+fn actions(cx: &Context, range: TextRange, shader: Option<usize>) -> Vec<lsp::CodeAction> {
     let entry_points = cx.analysis.items_touching(range).filter(|&item| cx.analysis.stage_of(item).is_some());
     let touched = headers(cx, entry_points).into_iter().filter(|(_, header)| header.intersect(range).is_some());
     let action = |name, format| {
         let title = format!("Show `{name}` as {format}");
-        let command = Some(command(cx, title.clone(), format, name));
+        let command = Some(command(cx, title.clone(), format, name, shader));
         lsp::CodeAction { title, kind: Some(lsp::CodeActionKind::new(ACTION)), command, ..Default::default() }
     };
     touched.flat_map(|(name, _)| FORMATS.map(|(format, _)| action(name, format))).collect()
@@ -144,8 +182,10 @@ fn headers<'a>(cx: &Context<'a>, entry_points: impl Iterator<Item = Item>) -> Ve
     items.into_iter().filter_map(header).collect()
 }
 
-fn command(cx: &Context, title: String, format: Format, entry: &str) -> lsp::Command {
-    let arguments = Some(vec![json!(cx.uri()), json!(format.name()), json!(entry)]);
+fn command(cx: &Context, title: String, format: Format, entry: &str, shader: Option<usize>) -> lsp::Command {
+    let arguments = Some(
+        [json!(cx.uri()), json!(format.name()), json!(entry)].into_iter().chain(shader.map(Value::from)).collect(),
+    );
     lsp::Command { title, command: COMMAND.into(), arguments, ..Default::default() }
 }
 
