@@ -15,7 +15,7 @@ use shaderd_syntax::{Text, TextRange};
 use crate::arguments::SettingsArguments;
 use crate::fmt::tell_problems;
 use crate::shader::{Shader, deliver, read_text};
-use crate::{Status, fail};
+use crate::{Status, fail, report, tell};
 
 #[derive(Args)]
 pub struct Compile {
@@ -62,7 +62,7 @@ impl Compile {
             false => {
                 let mut shader = Shader::open(&file, settings.settings())?;
                 let mut module = shader.link()?;
-                shader.build(&mut module, Output { format: to, entry, version, strip })?
+                shader.build(&mut module, Output { version, strip, ..Output::new(to, entry) })?
             }
         };
         deliver(&bytes, output.as_deref())
@@ -92,7 +92,7 @@ fn import(path: &Path, extension: &str, settings: Settings) -> Result<String, St
                 let range = TextRange::new(range.start.into(), range.end.into());
                 tell_problems(path, &text, &[Problem { rule: Rule::Naga, severity: Severity::Error, message, range }]);
             }
-            None => _ = fail(format!("`{}`: {message}", path.display())),
+            None => tell(&report::failure_in(path, &message)),
         }
     }
     Err(Status::Errors)

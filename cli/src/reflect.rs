@@ -8,7 +8,7 @@ use shaderd_compile::reflect::{Host, to_host, to_json};
 use shaderd_compile::{Format, Module, Output, Target};
 
 use crate::Status;
-use crate::arguments::SettingsArguments;
+use crate::arguments::{SettingsArguments, shortened};
 use crate::shader::{Shader, deliver};
 
 #[derive(Args)]
@@ -21,6 +21,9 @@ pub struct Reflect {
     /// In JSON, also list the names that change in this target
     #[arg(long, value_parser = ["msl", "hlsl", "glsl"])]
     target: Option<String>,
+    /// List those names as they are when only this entry point is compiled
+    #[arg(long, value_name = "NAME", requires = "target")]
+    entry: Option<String>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -52,8 +55,9 @@ impl Reflect {
         let text = match self.to {
             Language::Json => {
                 let target = self.target.as_deref().and_then(Target::from_name);
-                let text = target.map(|target| compiled(&shader, module, target)).transpose()?;
-                to_json(module, target.zip(text.as_deref()))
+                let renames = target.map(|target| renames(&shader, module, target, self.entry)).transpose()?;
+                let path_of = |source| Some(shortened(shader.project.paths().get(&source)?).display().to_string());
+                to_json(module, &renames.unwrap_or_default(), &path_of)
             }
             Language::Rust => to_host(module, Host::Rust),
             Language::Typescript => to_host(module, Host::TypeScript),
@@ -63,14 +67,18 @@ impl Reflect {
     }
 }
 
-/// Every entry point, which in GLSL is a text of its own.
-fn compiled(shader: &Shader, module: &mut Module, target: Target) -> Result<String, Status> {
+/// In GLSL each entry point is a text of its own.
+fn renames(
+    shader: &Shader,
+    module: &mut Module,
+    target: Target,
+    entry: Option<String>,
+) -> Result<Vec<(Output, Vec<u8>)>, Status> {
     let analysis = module.analysis();
     let names = analysis.entry_points().map(|item| analysis.label(item).name.as_deref().map(String::from));
     let names: Vec<_> = names.collect();
-    let entries = if target == Target::Glsl { names } else { vec![None] };
-    let text = |entry| {
-        Ok(String::from_utf8_lossy(&shader.build(module, Output::new(Format::Of(target), entry))?).into_owned())
-    };
-    entries.into_iter().map(text).collect()
+    let entries = if target == Target::Glsl && entry.is_none() { names } else { vec![entry] };
+    let outputs =
+        entries.into_iter().map(|entry| Output { lists_renames: true, ..Output::new(Format::Of(target), entry) });
+    outputs.map(|output| Ok((output.clone(), shader.build(module, output)?))).collect()
 }

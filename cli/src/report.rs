@@ -14,7 +14,7 @@ use shaderd_analysis::{Diagnostic, Location, Rule, Severity, Source};
 use shaderd_project::{Locator, Problem, Project};
 use shaderd_syntax::{Encoding, Position, Text, TextRange};
 
-pub use human::failure;
+pub use human::{failure, failure_in};
 
 use crate::arguments::shortened;
 

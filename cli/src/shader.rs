@@ -51,7 +51,8 @@ impl Shader {
     pub fn link(&mut self) -> Result<Module, Status> {
         let module = without_errors(self.project.workspace.analyze(self.source)).and_then(Module::configured);
         let mut module = module.map_err(|errors| self.refuse(&errors))?;
-        match self.overrides.iter().find(|key| !module.has_override(key)) {
+        let declared = module.override_keys();
+        match self.overrides.iter().find(|&key| !declared.contains(key)) {
             Some(key) => Err(fail(format!("this shader has no override `{key}`"))),
             None => Ok(module),
         }

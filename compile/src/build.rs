@@ -2,13 +2,15 @@
 
 use std::io;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use shaderd_analysis::check::Signature;
 use shaderd_analysis::{Analysis, Diagnostic, Item, Rule};
 
 use crate::digest::{self, Edits};
+use crate::target::lets;
 use crate::task::Task;
-use crate::{Compiler, Format, Job, Linked, Mapped, Module, Target, Version};
+use crate::{Compiler, Format, Job, Linked, Module, Target, Version, job, misplaced, packing, padding};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Output {
@@ -18,6 +20,8 @@ pub struct Output {
     pub version: Option<Version>,
     /// Whether SPIR-V goes without names.
     pub strip: bool,
+    /// Whether to write, in place of a target's text, the names that change in it. [`crate::reflect`] reads that.
+    pub lists_renames: bool,
 }
 
 #[derive(Debug)]
@@ -41,7 +45,7 @@ enum Plan {
 
 impl Output {
     pub fn new(format: Format, entry: Option<String>) -> Self {
-        Self { format, entry, version: None, strip: false }
+        Self { format, entry, version: None, strip: false, lists_renames: false }
     }
 }
 
@@ -49,27 +53,39 @@ impl Build {
     pub fn new(module: &mut Module, output: Output) -> Result<Self, BuildError> {
         let (linked, analysis) = module.parts();
         let entry_points = chosen(analysis, &output).map_err(BuildError::Usage)?;
-        let edited = |edits: Edits| {
-            let mut code = Mapped::default();
-            code.append(&linked.code, edits);
-            linked.with_code(code)
-        };
         let Some(target) = output.format.target() else {
             let mut edits = digest::given_overrides(analysis);
             edits.extend(output.entry.iter().flat_map(|_| digest::unused(analysis, &entry_points)));
-            return Ok(Self(Plan::Done(edited(edits).code.text().into())));
+            return Ok(Self(Plan::Done(linked.edited(edits).code.text().into())));
         };
         let missing = missing_overrides(linked, analysis, &entry_points);
-        if !missing.is_empty() {
+        if !missing.is_empty() && !output.lists_renames {
             return Err(BuildError::Shader(missing));
         }
-        let job = |linked: Linked| {
+        let padding = if target == Target::Glsl { padding::for_glsl(analysis, &entry_points) } else { Edits::new() };
+        // The pads are written with the names of builtin types, which the shader may hide.
+        let padded = (!padding.is_empty()).then(|| Module::checked(linked.edited(padding), analysis.options()).ok());
+        Self::attempts(padded.flatten().as_mut().unwrap_or(module), target, output)
+    }
+
+    fn attempts(module: &mut Module, target: Target, output: Output) -> Result<Self, BuildError> {
+        let (linked, analysis) = module.parts();
+        let entry_points = chosen(analysis, &output).map_err(BuildError::Usage)?;
+        let moved = (target == Target::Glsl).then(|| packing::failure(analysis, entry_points.iter().copied()));
+        if let Some(failure) = moved.flatten() {
+            return Err(BuildError::Shader(vec![job::refusal(linked, failure)]));
+        }
+        let let_prefix = (target == Target::Spirv && !output.strip).then(|| absent_word(linked.code.text()));
+        let mut needed = misplaced::alignments(analysis);
+        needed.extend(let_prefix.iter().flat_map(|prefix| lets::mark(analysis, prefix)));
+        let job = |edits: Edits| {
+            let linked = linked.edited([needed.clone(), edits].concat());
             // The oldest naga asks for the fewest directives, and analysis has seen to the ones that WGSL wants.
             let task = Task::new(analysis, &linked, &[target], Some(0));
-            Job { task: Task { output: Some(output.clone()), ..task }, linked, excused: Vec::new() }
+            let task = Task { output: Some(output.clone()), let_prefix: let_prefix.clone(), ..task };
+            Job::of(task, linked)
         };
         let forms = [Edits::new()].into_iter().chain(digest::digest(analysis, &entry_points));
-        let forms = forms.map(|edits| edited([edits, digest::alignments(analysis)].concat()));
         Ok(Self(Plan::Try(forms.map(job).collect())))
     }
 
@@ -92,6 +108,13 @@ pub(crate) fn name_of<'db>(analysis: Analysis<'db>, item: Item) -> &'db str {
     analysis.label(item).name.as_deref().unwrap_or_default()
 }
 
+/// A word that no name in the text starts with.
+pub(crate) fn absent_word(text: &str) -> String {
+    const STEM: &str = "shaderd";
+    let runs = text.split(STEM).skip(1).map(|rest| rest.len() - rest.trim_start_matches('X').len());
+    format!("{STEM}{}", "X".repeat(runs.max().unwrap_or(0) + 1))
+}
+
 fn chosen(analysis: Analysis, output: &Output) -> Result<Vec<Item>, String> {
     let all: Vec<_> = analysis.entry_points().collect();
     let names: Vec<_> = all.iter().map(|&item| format!("`{}`", name_of(analysis, item))).collect();
@@ -110,12 +133,12 @@ fn chosen(analysis: Analysis, output: &Output) -> Result<Vec<Item>, String> {
 }
 
 fn missing_overrides(linked: &Linked, analysis: Analysis, entry_points: &[Item]) -> Vec<Diagnostic> {
-    let unset = analysis.unset_overrides();
+    let unset: FxHashSet<_> = analysis.unset_overrides().into_iter().map(|unset| unset.0).collect();
     let missing = |item| {
         let (name, (head, checked)) = (name_of(analysis, item), analysis.head(item));
         let Signature::Override { id, .. } = checked.signature else { return None };
         let key = id.map_or_else(|| name.into(), |id| id.to_string());
-        unset.iter().find(|unset| unset.0 == key)?;
+        unset.get(&key)?;
         let message = format!(
             "the override `{name}` has no value\ngive it one with `--override {name}=VALUE`, or in the `overrides` setting"
         );

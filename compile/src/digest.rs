@@ -8,7 +8,6 @@ mod polyfills;
 use rustc_hash::FxHashSet;
 use shaderd_analysis::check::{Checked, Phase, Role, Signature, Typed};
 use shaderd_analysis::hir::{BindingKind, Code, Declaration, ExprId, ExprKind};
-use shaderd_analysis::vocabulary::AttributeKind;
 use shaderd_analysis::{Analysis, Constant, Item, ItemKind, MAX_SOURCE_BYTES, Type};
 use shaderd_syntax::ast::{self, AstNode};
 use shaderd_syntax::{Node, SyntaxKind, TextRange, TextSize};
@@ -52,28 +51,6 @@ pub(crate) fn unused(analysis: Analysis, entry_points: &[Item]) -> Edits {
         (gap.map_or(node.range(), |gap| gap.range().cover(node.range())), String::new())
     };
     analysis.items().filter(is_unused).map(removal).collect()
-}
-
-/// naga ignores the `@align`s inside a member's type when it places the member, so each such member states its own.
-pub(crate) fn alignments(analysis: Analysis) -> Edits {
-    let (mut edits, mut has_align) = (Edits::new(), false);
-    for item in analysis.items() {
-        let (head, checked) = analysis.head(item);
-        let (Declaration::Struct(fields), Signature::Type(Type::Struct(structure))) =
-            (&head.declaration, &checked.signature)
-        else {
-            continue;
-        };
-        for (field, member) in fields.iter().zip(&structure.members) {
-            if field.attributes.get(AttributeKind::Align).is_some() {
-                has_align = true;
-            } else if matches!(member.ty, Type::Struct(_) | Type::Array(_)) {
-                let start = field.range.start() + analysis.start_of(item);
-                edits.push((TextRange::empty(start), format!("@align({}) ", member.layout.align)));
-            }
-        }
-    }
-    if has_align { edits } else { Edits::new() }
 }
 
 /// Makes the value that the user gave each override its default.

@@ -5,17 +5,21 @@
 
 mod build;
 mod digest;
+mod explain;
 mod import;
 mod job;
 mod legacy;
 mod link;
 mod locate;
 mod map;
+mod misplaced;
 mod module;
 mod packing;
+mod padding;
 mod pipeline;
 mod process;
 pub mod reflect;
+mod structs;
 mod target;
 mod task;
 mod worker;

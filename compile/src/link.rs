@@ -18,6 +18,7 @@ use shaderd_analysis::{
 use shaderd_syntax::{Chunk, SyntaxKind, TextLen, TextRange, TextSize, tokens};
 
 use crate::Mapped;
+pub(crate) use expand::replaced;
 use piece::{Piece, Referent};
 use preprocess::Preprocessor;
 
@@ -27,8 +28,8 @@ pub struct Linked {
     pub code: Mapped,
     pub root: Source,
     pub renames: Vec<Rename>,
-    /// Each declaration from another source, and the place in the root that led to it.
-    leads: Vec<(Location, TextRange)>,
+    /// The declarations from each other source, in order, each with the place in the root that led to it.
+    leads: FxHashMap<Source, Vec<(TextRange, TextRange)>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +37,8 @@ pub struct Rename {
     pub from: Name,
     pub to: Name,
     pub declaration: Location,
+    /// The function, if it is a local.
+    pub within: Option<Name>,
 }
 
 /// The root's text comes first, and then what it uses. A root that is part of larger texts takes the first that works.
@@ -46,7 +49,7 @@ pub fn link(analysis: Analysis, flags: &Flags) -> Result<Linked, Vec<Diagnostic>
     if analysis.is_plain() {
         let mut code = Mapped::default();
         code.copy(root, analysis.text(), TextRange::up_to(analysis.text().text_len()));
-        return Ok(Linked { code, root, renames: Vec::new(), leads: Vec::new() });
+        return Ok(Linked { code, root, renames: Vec::new(), leads: FxHashMap::default() });
     }
     let contexts = &analysis.links_of(root).contexts;
     let within = |context: Source| Linker::new(analysis, flags, context).link();
@@ -60,14 +63,18 @@ impl Linked {
         self.code.origin(range).unwrap_or(Location { source: self.root, range: TextRange::default() })
     }
 
-    pub(crate) fn with_code(&self, code: Mapped) -> Self {
+    pub(crate) fn edited(&self, edits: Vec<(TextRange, String)>) -> Self {
+        let mut code = Mapped::default();
+        code.append(&self.code, edits);
         Self { code, root: self.root, renames: self.renames.clone(), leads: self.leads.clone() }
     }
 
     /// Moves a diagnostic that is in another source to the place in the root that leads there.
     pub fn bring_home(&self, diagnostic: &mut Diagnostic) {
         let Location { source, range } = diagnostic.location;
-        let lead = self.leads.iter().find(|(whole, _)| whole.source == source && whole.range.contains_range(range));
+        let leads = self.leads.get(&source).map_or(&[][..], Vec::as_slice);
+        let before = &leads[..leads.partition_point(|(whole, _)| whole.start() <= range.start())];
+        let lead = before.last().filter(|(whole, _)| whole.contains_range(range));
         bring_home(diagnostic, self.root, lead.map(|lead| lead.1).unwrap_or_default());
     }
 }
@@ -91,6 +98,7 @@ struct Linker<'db> {
     known: FxHashMap<(Source, TextSize), PieceId>,
     /// The sources that something is taken from, each with the place in the root that first led to it.
     used: Vec<(Source, TextRange)>,
+    seen: FxHashSet<Source>,
     /// For a `virtual` function, the functions that override it, the last one winning.
     overriders: FxHashMap<(Source, TextSize), Vec<(Source, &'db Chunk)>>,
     /// The predeclared names that are used.
@@ -116,6 +124,7 @@ impl<'db> Linker<'db> {
             pieces: Vec::new(),
             known: FxHashMap::default(),
             used: Vec::new(),
+            seen: FxHashSet::default(),
             overriders: FxHashMap::default(),
             predeclared: FxHashSet::default(),
             size: 0,
@@ -158,8 +167,11 @@ impl<'db> Linker<'db> {
         }
         let mut told = FxHashSet::default();
         self.errors.retain(|error| told.insert(error.message.clone()));
-        let leads =
-            self.pieces.iter().filter(|it| it.origin.source != self.root).map(|it| (it.origin, it.lead)).collect();
+        let mut leads = FxHashMap::<_, Vec<_>>::default();
+        for Piece { origin, lead, .. } in self.pieces.iter().filter(|it| it.origin.source != self.root) {
+            leads.entry(origin.source).or_default().push((origin.range, *lead));
+        }
+        leads.values_mut().for_each(|leads| leads.sort_by_key(|(whole, _)| whole.start()));
         if self.errors.is_empty() { Ok(Linked { code, root: self.root, renames, leads }) } else { Err(self.errors) }
     }
 
@@ -177,7 +189,7 @@ impl<'db> Linker<'db> {
             Entry::Occupied(known) => return *known.get(),
             Entry::Vacant(new) => new.insert(id),
         };
-        if !self.used.iter().rev().any(|used| used.0 == source) {
+        if self.seen.insert(source) {
             self.used.push((source, lead));
         }
         let origin = Location { source, range: chunk.range() };

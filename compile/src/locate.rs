@@ -1,7 +1,8 @@
 //! Places for the refusals to which naga gives none.
 
-use naga::valid::ValidationError;
-use naga::{Block, Function, Handle, Module, Span, Type, TypeInner};
+use naga::valid::{ModuleInfo, ValidationError};
+use naga::{Block, Function, Handle, Module, Scalar, Span, Type, TypeInner};
+use rustc_hash::FxHashSet;
 use shaderd_syntax::{SyntaxKind, Tree};
 
 /// Types have no span, since naga keeps one of each, and neither have entry points.
@@ -24,6 +25,29 @@ pub(crate) fn of_failure(module: &Module, text: &str, fails: impl Fn(&Module) ->
     };
     let first_failing = Vec::from_iter(0..names.len()).partition_point(passes_with);
     function_name(names[first_failing.checked_sub(1)?].as_ref()?, text)
+}
+
+/// The first value of it in a function, or else the first variable that holds it.
+pub(crate) fn of_scalar(scalar: Scalar, module: &Module, info: &ModuleInfo) -> Span {
+    let entry_points = module.entry_points.iter().enumerate().map(|(at, it)| (&it.function, info.get_entry_point(at)));
+    let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle])).chain(entry_points);
+    let values = functions.flat_map(|(function, info)| {
+        let is_of_it = move |&handle: &Handle<naga::Expression>| {
+            info[handle].ty.inner_with(&module.types).scalar() == Some(scalar)
+        };
+        function.expressions.iter().map(|it| it.0).filter(is_of_it).map(|handle| function.expressions.get_span(handle))
+    });
+    let mut holders = FxHashSet::default();
+    for (handle, ty) in module.types.iter() {
+        let holds = match &ty.inner {
+            TypeInner::Array { base, .. } => holders.contains(base),
+            TypeInner::Struct { members, .. } => members.iter().any(|member| holders.contains(&member.ty)),
+            inner => inner.scalar() == Some(scalar),
+        };
+        holders.extend(holds.then_some(handle));
+    }
+    let globals = module.global_variables.iter().filter(|(_, it)| holders.contains(&it.ty));
+    values.chain(globals.map(|(it, _)| module.global_variables.get_span(it))).find(Span::is_defined).unwrap_or_default()
 }
 
 fn functions(module: &mut Module) -> impl Iterator<Item = &mut Function> {

@@ -17,8 +17,11 @@ pub struct Module {
 impl Module {
     /// Links a source under these flags. Each error is located in that source.
     pub fn new(analysis: Analysis, flags: &Flags) -> Result<Self, Vec<Diagnostic>> {
-        let linked = link(analysis, flags)?;
-        let Options { profile, overrides, .. } = analysis.options().clone();
+        Self::checked(link(analysis, flags)?, analysis.options())
+    }
+
+    pub(crate) fn checked(linked: Linked, options: &Options) -> Result<Self, Vec<Diagnostic>> {
+        let Options { profile, overrides, .. } = options.clone();
         let mut workspace = Workspace::default();
         let source = workspace.add(linked.code.text().into(), Options { profile, overrides, ..Options::default() });
         let mut errors = without_errors(workspace.analyze(source)).err().unwrap_or_default();
@@ -57,15 +60,14 @@ impl Module {
         self.parts().1
     }
 
-    /// By name or `@id`.
-    pub fn has_override(&mut self, key: &str) -> bool {
+    /// The name and the `@id` of each override.
+    pub fn override_keys(&mut self) -> BTreeSet<String> {
         let analysis = self.analysis();
-        analysis.items().any(|item| match analysis.head(item).1.signature {
-            Signature::Override { id, .. } => {
-                name_of(analysis, item) == key || id.is_some_and(|id| id.to_string() == key)
-            }
-            _ => false,
-        })
+        let keys = |item| match analysis.head(item).1.signature {
+            Signature::Override { id, .. } => [Some(name_of(analysis, item).into()), id.map(|id| id.to_string())],
+            _ => [None, None],
+        };
+        analysis.items().flat_map(keys).flatten().collect()
     }
 
     pub fn parts(&mut self) -> (&Linked, Analysis<'_>) {

@@ -1,20 +1,20 @@
 //! naga's passes, from text to a target, with each failure turned into a [`Failure`].
 
-use std::error::Error;
-use std::iter::successors;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use naga::back::PipelineConstants;
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::valid::{ModuleInfo, ValidationError, ValidationFlags, Validator};
-use naga::{Module, ShaderStage, WithSpan};
+use naga::{Module, ShaderStage, Span, WithSpan};
 
+use crate::explain::{self, Fault};
 use crate::legacy::Translation;
 use crate::task::{Failure, Label, Order, Outcome, Task};
 use crate::{NAGA_VERSION, Target, locate};
 
 pub(crate) fn run(order: &Order) -> Outcome {
     match order {
+        Order::Compile(task) if task.targets.is_empty() => Ok(Vec::new()),
         Order::Compile(task) => compile(task),
         Order::Import(shader) => caught(|| shader.translate()).map_err(|reason| vec![order.failure(&reason)])?,
     }
@@ -75,17 +75,22 @@ impl Pipeline<'_> {
             // The host may well set values that work.
             Err(_) if !all_given && self.task.output.is_none() => return Ok(Vec::new()),
             Err(PipelineConstantError::ValidationError(error)) => return Err(self.invalid(target, module, &error)),
-            Err(error) => return Err(refusal(target, &error, Vec::new())),
+            Err(error) => return Err(Failure::new(&[target], &explain::reason(&error, module), Vec::new())),
         };
         let write = |module: &Module| {
-            guarded(&[target], || {
-                target.write(module, &info, self.task).map_err(|error| refusal(target, &*error, Vec::new()))
+            let written = caught(|| target.write(module, &info, self.task));
+            written.map_err(|reason| Fault::new(reason, Span::UNDEFINED))?.map_err(|error| {
+                match error.downcast::<Fault>() {
+                    Ok(fault) => *fault,
+                    Err(error) => Fault::new(explain::reason(&*error, module), Span::UNDEFINED),
+                }
             })
         };
-        write(&module).map_err(|failure| {
-            let span = locate::of_failure(&module, &self.text.text, |part| write(part).is_err());
+        write(&module).map_err(|Fault { reason, span }| {
+            let span = Some(span).filter(Span::is_defined);
+            let span = span.or_else(|| locate::of_failure(&module, &self.text.text, |part| write(part).is_err()));
             let span = span.or_else(|| locate::function_name(entry?.1, &self.text.text));
-            Failure { labels: self.label(span), ..failure }
+            Failure::new(&[target], &reason, self.label(span))
         })
     }
 
@@ -104,29 +109,21 @@ impl Pipeline<'_> {
     }
 
     fn invalid(&self, target: Target, module: &Module, error: &WithSpan<ValidationError>) -> Failure {
-        // naga lists spans from the outside in, and labels them with its own arena handles.
-        let innermost = error.spans().last().map(|&(span, _)| span);
-        let span = innermost.or_else(|| locate::of_error(error.as_inner(), module, &self.text.text));
-        refusal(target, error.as_inner(), self.label(span))
+        let Fault { reason, span } = Fault::invalid(error, module, &self.text.text);
+        let span = Some(span).filter(Span::is_defined);
+        let span = span.or_else(|| locate::of_error(error.as_inner(), module, &self.text.text));
+        Failure::new(&[target], &reason, self.label(span))
     }
 
-    fn label(&self, span: Option<naga::Span>) -> Vec<Label> {
+    fn label(&self, span: Option<Span>) -> Vec<Label> {
         self.labels(span.into_iter().map(|span| (span, "")))
     }
 
-    fn labels<'a>(&self, spans: impl Iterator<Item = (naga::Span, &'a str)>) -> Vec<Label> {
+    fn labels<'a>(&self, spans: impl Iterator<Item = (Span, &'a str)>) -> Vec<Label> {
         let label =
             |(span, message): (_, &str)| Some(Label { range: self.text.original(span)?, message: message.into() });
         spans.filter_map(label).collect()
     }
-}
-
-/// The root cause is the headline. What it led to follows as notes, without those that only number naga's own IR.
-fn refusal(target: Target, error: &dyn Error, labels: Vec<Label>) -> Failure {
-    let mut causes: Vec<_> = successors(Some(error), |&error| error.source()).map(ToString::to_string).collect();
-    let root = causes.pop();
-    let notes = causes.into_iter().rev().filter(|cause| !cause.ends_with(" is invalid"));
-    Failure::new(&[target], &root.into_iter().chain(notes).collect::<Vec<_>>().join("\n"), labels)
 }
 
 fn guarded<T>(targets: &[Target], pass: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
@@ -134,7 +131,7 @@ fn guarded<T>(targets: &[Target], pass: impl FnOnce() -> Result<T, Failure>) -> 
 }
 
 /// naga panics on some of what it has not implemented.
-fn caught<T>(pass: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn caught<T>(pass: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(pass)).map_err(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         format!("it panics with \"{}\"", message.unwrap_or_default())

@@ -6,13 +6,13 @@ mod json;
 mod rust;
 mod typescript;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use shaderd_analysis::check::Signature;
-use shaderd_analysis::types::{Contents, StructType};
+use shaderd_analysis::types::StructType;
 use shaderd_analysis::vocabulary::Stage;
-use shaderd_analysis::{Analysis, Footprint, Item, ItemKind, Type};
+use shaderd_analysis::{Analysis, Footprint, Item, ItemKind, Source, Type};
 
-use crate::{Module, Target};
+use crate::{Module, Output, structs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Host {
@@ -21,10 +21,14 @@ pub enum Host {
     C,
 }
 
-/// `compiled` is a target and the text for it of each entry point, or of all at once.
-pub fn to_json(module: &mut Module, compiled: Option<(Target, &str)>) -> String {
+/// Each of `compiled` is an output that lists renames, and what its build gave. `path_of` names a source to the user.
+pub fn to_json(
+    module: &mut Module,
+    compiled: &[(Output, Vec<u8>)],
+    path_of: &dyn Fn(Source) -> Option<String>,
+) -> String {
     let (linked, analysis) = module.parts();
-    format!("{:#}\n", json::describe(&Reflection::new(analysis), linked, compiled))
+    format!("{:#}\n", json::describe(&Reflection::new(analysis), json::renames(linked, compiled, path_of)))
 }
 
 pub fn to_host(module: &mut Module, host: Host) -> String {
@@ -44,6 +48,8 @@ struct Reflection<'db> {
     entry_points: Vec<(Item, Stage, Footprint)>,
     /// Those whose bytes the host can see, each after those that it holds.
     structs: Vec<&'static StructType>,
+    /// For each binding, those of the entry points that use it.
+    stages: FxHashMap<Item, Vec<Stage>>,
 }
 
 impl<'db> Reflection<'db> {
@@ -55,30 +61,21 @@ impl<'db> Reflection<'db> {
             Signature::Type(ty @ Type::Struct(structure)) if !structure.is_between_stages() => Some(ty),
             _ => None,
         });
-        let (mut structs, mut seen) = (Vec::new(), FxHashSet::default());
-        for ty in written.chain(declared.bindings.iter().map(|(_, variable)| variable.ty.bound())) {
-            add_structs(ty, &mut seen, &mut structs);
+        let structs = structs::held_by(written.chain(declared.bindings.iter().map(|(_, it)| it.ty.bound())));
+        let entry_points: Vec<_> = analysis.entry_points().filter_map(entry_point).collect();
+        let mut stages = FxHashMap::<_, Vec<_>>::default();
+        for (_, stage, used) in &entry_points {
+            for (binding, _) in &used.bindings {
+                let known = stages.entry(*binding).or_default();
+                if let Err(at) = known.binary_search_by_key(&(*stage as u8), |&stage| stage as u8) {
+                    known.insert(at, *stage);
+                }
+            }
         }
-        Self { analysis, declared, entry_points: analysis.entry_points().filter_map(entry_point).collect(), structs }
+        Self { analysis, declared, entry_points, structs, stages }
     }
 
-    /// Those of the entry points that use a binding.
     fn stages_of(&self, binding: Item) -> Vec<Stage> {
-        let users = self.entry_points.iter().filter(|(.., used)| used.bindings.iter().any(|it| it.0 == binding));
-        let mut stages: Vec<_> = users.map(|&(_, stage, _)| stage).collect();
-        stages.sort_by_key(|&stage| stage as u8);
-        stages.dedup();
-        stages
-    }
-}
-
-fn add_structs(ty: Type, seen: &mut FxHashSet<Type>, structs: &mut Vec<&'static StructType>) {
-    match ty {
-        Type::Array(array) => add_structs(array.element, seen, structs),
-        Type::Struct(structure) if !ty.holds(Contents::BOOL | Contents::NOT_PLAIN) && seen.insert(ty) => {
-            structure.members.iter().for_each(|member| add_structs(member.ty, seen, structs));
-            structs.push(structure.as_ref());
-        }
-        _ => {}
+        self.stages.get(&binding).cloned().unwrap_or_default()
     }
 }

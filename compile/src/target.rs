@@ -1,7 +1,8 @@
 //! naga's back ends.
 
 mod disassembly;
-mod lets;
+pub(crate) mod lets;
+mod renames;
 mod slots;
 mod spirv;
 mod text;
@@ -12,6 +13,7 @@ use std::fmt;
 use naga::back::{glsl, hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo};
 use naga::{EntryPoint, Module};
+pub(crate) use renames::Renamed;
 use serde::{Deserialize, Serialize};
 pub(crate) use slots::{Slot, slots};
 
@@ -99,11 +101,17 @@ impl Target {
 
     /// The module must have no overrides left, and for GLSL just one entry point.
     pub(crate) fn write(self, module: &Module, info: &ModuleInfo, task: &Task) -> Written {
+        let write = |module: &Module| self.code(module, info, task);
+        let lists_renames = task.output.as_ref().is_some_and(|output| output.lists_renames);
+        if lists_renames { renames::list(module, self, write) } else { write(module) }
+    }
+
+    fn code(self, module: &Module, info: &ModuleInfo, task: &Task) -> Written {
         let version = task.output.as_ref().and_then(|output| output.version).unwrap_or(self.default_version(module));
         match (self, &module.entry_points[..]) {
-            (Self::Spirv, _) => spirv::write(module, info, version, task.output.as_ref()),
+            (Self::Spirv, _) => spirv::write(module, info, version, task),
             (Self::Msl, _) => text::msl(module, info, version, &task.slots),
-            (Self::Hlsl, _) => text::hlsl(module, info, version),
+            (Self::Hlsl, _) => text::hlsl(module, info, version, &task.slots),
             (Self::Glsl, [EntryPoint { name, stage, .. }]) => {
                 text::glsl(module, info, version, &task.slots, (*stage, name))
             }

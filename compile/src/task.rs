@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use shaderd_analysis::Analysis;
+use shaderd_syntax::TextRange;
 
 use crate::target::{Slot, slots};
 use crate::{Foreign, Linked, NAGA_VERSION, Output, Target, import};
@@ -32,6 +33,8 @@ pub(crate) struct Task {
     pub slots: Vec<Slot>,
     /// Without one, the task only asks whether the targets take the text.
     pub output: Option<Output>,
+    /// What starts the names of the variables that stand for `let`s, if the text has any.
+    pub let_prefix: Option<String>,
 }
 
 impl Task {
@@ -45,6 +48,7 @@ impl Task {
             written_for,
             slots: if targets == [Target::Spirv] { Vec::new() } else { slots(analysis) },
             output: None,
+            let_prefix: None,
         }
     }
 }
@@ -72,6 +76,12 @@ pub(crate) struct Label {
     /// Bytes of the task's text.
     pub range: Range<u32>,
     pub message: String,
+}
+
+impl Label {
+    pub fn at(range: TextRange) -> Self {
+        Self { range: range.start().into()..range.end().into(), message: String::new() }
+    }
 }
 
 impl Failure {

@@ -23,14 +23,21 @@ fn project() -> Folder {
 }
 
 #[track_caller]
-fn succeeds(folder: &Folder, command: &str) -> String {
+pub fn refusal(folder: &Folder, file: &str, to: &str) -> String {
+    let output = folder.run(&["compile", file, "--to", to]);
+    assert_eq!(output.status, 1, "{file}: {}", output.stdout);
+    output.stderr
+}
+
+#[track_caller]
+pub fn succeeds(folder: &Folder, command: &str) -> String {
     let output = folder.run(&command.split(' ').collect::<Vec<_>>());
     assert_eq!((output.status, &*output.stderr), (0, ""), "{command}");
     output.stdout
 }
 
 #[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
+pub fn assert_has(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
 }
 
@@ -118,7 +125,13 @@ fn a_nested_structure_keeps_the_alignment_of_its_members() {
     let shader = "struct Inner { @align(64) a: u32 } struct Outer { b: u32, inner: array<Inner, 2> }
         @group(0) @binding(0) var<storage, read_write> data: Outer;
         @compute @workgroup_size(1) fn main() { data.b = data.inner[1].a; }";
-    let compiled = succeeds(&Folder::new(&[("a.wgsl", shader)]), "compile a.wgsl --to spvasm");
+    let folder = Folder::new(&[("a.wgsl", shader), ("b.wgsl", &shader.replace(" inner:", " @align(64) inner:"))]);
+    assert_check(&folder, &["--target", "spirv"], 1, &["a.wgsl:1:59 error"]);
+    assert_has(
+        &folder.run(&["check"]).stdout,
+        &["`inner` at byte 4, and WGSL at byte 64", "write `@align(64)` on `inner`"],
+    );
+    let compiled = succeeds(&folder, "compile a.wgsl --to spvasm");
     assert_has(&compiled, &["OpMemberDecorate %Outer 1 Offset 64", "ArrayStride 64"]);
 }
 
@@ -147,31 +160,87 @@ fn what_an_older_naga_accepts_gets_one_warning() {
 }
 
 #[test]
-fn glsl_and_spirv_are_read_with_their_names() {
-    let glsl = "#version 450\nlayout(location = 0) in vec2 uv0;\nlayout(location = 0) out vec4 color;\n\
-                float fade(float amount) { return amount * SCALE; }\nvoid main() { color = vec4(fade(uv0.x)); }\n";
-    let folder = Folder::new(&[
-        ("a.frag", glsl),
-        ("old.frag", "void main() {\n  gl_FragColor = vec4(1.0);\n}"),
-        ("bad.spv", "text"),
-    ]);
-    succeeds(&folder, "compile a.frag --to wgsl -D SCALE=2 -o a.wgsl");
-    assert_has(&fs::read_to_string(folder.path("a.wgsl")).unwrap(), &["fn fade(amount: f32)", " uv0: vec2<f32>"]);
-    assert_eq!(folder.run(&["fmt", "--check", "a.wgsl"]).status, 0);
-    succeeds(&folder, "compile a.wgsl --to spirv -o a.spv");
-    assert_has(&succeeds(&folder, "compile a.spv --to wgsl"), &["fn fade(amount: f32)"]);
-    let refusal =
-        |file| Some(folder.run(&["compile", file, "--to", "wgsl"])).filter(|it| it.status == 1).unwrap().stderr;
-    assert_has(&refusal("old.frag"), &["old.frag:2:3", "`gl_FragColor`", "layout(location = 0) out vec4"]);
-    assert_has(&refusal("a.frag"), &["a.frag:4:44", "SCALE"]);
-    assert_has(&refusal("bad.spv"), &["`bad.spv`: naga 31 cannot read this"]);
+fn every_let_keeps_its_name_in_spirv() {
+    let shader = "@fragment fn main(@location(0) p: f32) -> @location(0) f32 {
+        let scale = 2.0; let first = p + 1; let again = first; let given = p;
+        for (let limit = 9.0; p > limit;) { let limit = p * p; return limit; }
+        return again * scale * given; }";
+    let text = succeeds(&Folder::new(&[("a.wgsl", shader)]), "compile a.wgsl --to spvasm");
+    let copies = ["%scale = OpCopyObject", "%again = OpCopyObject %f32 %first", "%limit = OpCopyObject"];
+    assert_has(&text, &[&copies[..], &["%first = OpFAdd", "OpName %given \"given\"", "= OpFMul"]].concat());
+    assert!(!text.contains("Function\n") && !text.contains("shaderd"), "{text}");
+}
+
+#[test]
+fn an_override_is_read_exactly_or_refused() {
+    let shader = "override n: u32; override f = 0.0; @compute @workgroup_size(n) fn main() { _ = f; }";
+    let folder = Folder::new(&[("a.wgsl", shader)]);
+    let written = succeeds(&folder, "compile a.wgsl --to wgsl --override n=0x1f --override f=-0x1.8p1");
+    assert_has(&written, &["n: u32 = 31u", "f = -3.0f"]);
+    for command in ["check", "compile --to wgsl", "compile --to msl", "reflect", "optimize", "eval n --in"] {
+        let output = folder.run(&format!("{command} a.wgsl --override n=1.5").split(' ').collect::<Vec<_>>());
+        assert_has(&(output.stdout + &output.stderr), &["1.5, must be a whole number for `u32`"]);
+        assert_eq!(output.status, 1, "{command}");
+    }
+}
+
+#[test]
+fn what_glsl_lacks_is_named_where_it_is_written() {
+    let halves = "enable f16;\n@fragment fn main(@location(0) x: f32) {\n_ = f16(x); }";
+    let samplers = "@group(0) @binding(0) var a: sampler; @group(0) @binding(1) var b: sampler;
+        @group(0) @binding(2) var t: texture_2d<f32>;
+        @fragment fn main() { _ = textureSample(t, a, vec2f()) + textureSample(t, b, vec2f()); }";
+    let folder = Folder::new(&[("halves.wgsl", halves), ("samplers.wgsl", samplers)]);
+    assert_has(&refusal(&folder, "halves.wgsl", "glsl"), &["has no `f16`", "halves.wgsl:3:5"]);
+    assert_has(
+        &refusal(&folder, "samplers.wgsl", "glsl"),
+        &["`t` is sampled with both `a` and `b`", "samplers.wgsl:2:"],
+    );
+}
+
+#[test]
+fn the_planes_of_an_external_texture_have_slots_of_their_own() {
+    let shader = "@group(0) @binding(0) var v: texture_external; @group(0) @binding(1) var t: texture_2d<f32>;
+        @fragment fn main() -> @location(0) vec4f { return textureLoad(v, vec2u()) + textureLoad(t, vec2u(), 0); }";
+    let folder = Folder::new(&[("a.wgsl", shader)]);
+    let msl = ["v_plane2_ [[texture(2)]]", "v_params [[buffer(2)]]", " t [[texture(3)]]"];
+    assert_has(&succeeds(&folder, "compile a.wgsl --to msl"), &msl);
+    assert_has(
+        &succeeds(&folder, "compile a.wgsl --to hlsl"),
+        &["plane0_: register(t0);", "plane2_: register(t1, space253)"],
+    );
 }
 
 #[test]
 fn reflect_reports_the_names_that_a_target_changes() {
     let reflection: Value =
         serde_json::from_str(&succeeds(&project(), "reflect paint.wesl --target msl --override gain=1")).unwrap();
-    assert_eq!(reflection["renames"], json!([{ "from": "half", "to": "half_", "target": "msl" }]));
+    assert_eq!(
+        reflection["renames"],
+        json!([{ "from": "half", "to": "half_", "target": "msl", "within": "Light", "entry": null }])
+    );
+
+    let shader = "@group(0) @binding(1) var<uniform> a__b: f32;
+        fn größe(x: f32) -> f32 { let half = x * a__b; return half; }
+        @fragment fn paint(@location(0) x: f32) -> @location(0) f32 { var v1 = x; return größe(v1); }";
+    let folder = Folder::new(&[("a.wgsl", shader)]);
+    let renames = |target: &str| {
+        let reflection: Value =
+            serde_json::from_str(&succeeds(&folder, &format!("reflect a.wgsl --target {target}"))).unwrap();
+        let text = succeeds(&folder, &format!("compile a.wgsl --to {target}"));
+        let line = |it: &Value| {
+            let [within, from, to] = ["within", "from", "to"].map(|key| it[key].as_str().unwrap_or_default());
+            assert_has(&text, &[to]);
+            format!("{within}.{from} {to}")
+        };
+        reflection["renames"].as_array().unwrap().iter().map(line).collect::<Vec<_>>()
+    };
+    let common = [".größe gr_u00f6_u00df_e", "größe.half half_", "größe.x x_1", "paint.v1 v1_"];
+    assert_eq!(renames("hlsl"), [&[".a__b a_b"][..], &common, &["paint.x x_2"]].concat());
+    assert_eq!(
+        renames("glsl"),
+        [&[".a__b _group_0_binding_1_fs", common[0], ".paint main"][..], &common[1..]].concat()
+    );
 }
 
 const SHADER: &str =
@@ -200,6 +269,27 @@ fn an_editor_gets_lenses_actions_and_compiled_text() {
 }
 
 #[test]
+fn each_string_of_a_host_file_has_its_own_lenses_and_actions() {
+    let folder = Folder::new(&[]);
+    let uri = folder.uri("a.js");
+    let strings = [SHADER, &SHADER.replace("helper", "other")].map(|it| format!("f(/* wgsl */ `{it}`);\n"));
+    let mut client = Client::pulling();
+    let opened = json!({ "uri": uri, "languageId": "javascript", "version": 1, "text": strings.concat() });
+    client.notify("textDocument/didOpen", json!({ "textDocument": opened }));
+    let lenses = client.request("textDocument/codeLens", document(&uri));
+    let arguments = json!([uri, "msl", "paint", 1]);
+    assert_eq!((&lenses[6]["range"], &lenses[6]["command"]["arguments"]), (&range(5, 0, 0), &arguments));
+    let params = with(with(document(&uri), "range", range(6, 4, 4)), "context", json!({ "diagnostics": [] }));
+    assert_eq!(client.request("textDocument/codeAction", params)[1]["command"]["arguments"], arguments);
+
+    let params = with(document(&uri), "target", json!("msl"));
+    let compiled = client.request("shaderd/compile", with(params.clone(), "shader", json!(1)));
+    assert_has(compiled["text"].as_str().unwrap(), &["float other("]);
+    let id = client.ask("shaderd/compile", params);
+    assert_has(client.answer(id)["error"]["message"].as_str().unwrap(), &["holds 2 shaders"]);
+}
+
+#[test]
 fn the_server_shows_a_file_to_an_editor_that_leaves_it_the_command() {
     let mut client =
         Client::spawn().initialize(json!({ "capabilities": { "window": { "showDocument": { "support": true } } } }));
@@ -222,22 +312,29 @@ fn a_buffer_is_never_silently_packed_otherwise() {
              @fragment fn main() -> @location(0) f32 {{ return s.b; }}"
         )
     };
-    let block =
-        "#version 450\nlayout(std140, binding = 0) buffer U { float a[3]; float z; };\nvoid main() { z = a[1]; }";
     let folder = Folder::new(&[
-        ("sized.wgsl", &shader("storage", "@size(16) a: f32")),
+        (
+            "sized.wgsl",
+            &(shader("storage", "@size(12) a: f32") + "const c = S(1, 2);").replace("s.b", "s.b + S(s.a, c.b).a"),
+        ),
+        ("aligned.wgsl", &shader("uniform", "a: f32, @align(64) c: f32")),
         ("uniform.wgsl", &shader("uniform", "a: mat2x2f")),
         ("storage.wgsl", &shader("storage", "a: mat2x2f, c: array<vec3f, 2>")),
-        ("block.comp", block),
     ]);
-    succeeds(&folder, "compile storage.wgsl --to glsl");
-    succeeds(&folder, "compile sized.wgsl --to spirv -o sized.spv");
-    let refusal =
-        |file, to| Some(folder.run(&["compile", file, "--to", to])).filter(|it| it.status == 1).unwrap().stderr;
-    assert_has(&refusal("sized.wgsl", "glsl"), &["`b` would move from byte 16 to byte 4"]);
-    assert_has(&refusal("uniform.wgsl", "glsl"), &["column stride of `a` would change from 8 to 16"]);
-    assert_has(&refusal("sized.spv", "wgsl"), &["`b` would move from byte 16 to byte 4"]);
-    assert_has(&refusal("block.comp", "wgsl"), &["stride of `a` would change from 16 to 4"]);
+    let glsl =
+        |file| Vec::from_iter(succeeds(&folder, &format!("compile {file} --to glsl")).split_whitespace()).join(" ");
+    assert!(!glsl("storage.wgsl").contains("pad"));
+    assert_has(&glsl("sized.wgsl"), &["float a; uint _pad0_; uint _pad1_; float b; }", ", 0u, 0u, 2.0)"]);
+    assert_has(&glsl("aligned.wgsl"), &["uint _pad2_; uvec4 _pad3_[3]; float c; float b; uint _pad4_;"]);
+    assert_has(
+        &refusal(&folder, "uniform.wgsl", "glsl"),
+        &["`mat2x2f` would be 16 bytes apart, not 8", "uniform.wgsl:1:12"],
+    );
+    // wgpu gets the text as it is written.
+    assert_has(
+        &folder.run(&["check", "sized.wgsl", "--target", "glsl"]).stdout,
+        &["`b` would move from byte 12 to byte 4"],
+    );
 }
 
 #[test]

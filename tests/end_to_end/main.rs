@@ -8,6 +8,7 @@ mod configuration;
 mod diagnostics;
 mod features;
 mod folder;
+mod foreign;
 mod format;
 mod hosts;
 mod imports;

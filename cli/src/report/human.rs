@@ -27,6 +27,13 @@ pub fn failure(reason: &str) -> String {
     headline(style(Severity::Error), "error", reason)
 }
 
+/// [`failure`] in a file that has no lines to show. Further lines of the reason are notes.
+pub fn failure_in(path: &std::path::Path, reason: &str) -> String {
+    let mut lines = reason.lines();
+    let headline = failure(&format!("`{}`: {}", path.display(), lines.next().unwrap_or_default()));
+    headline + &lines.map(|note| format!("  {GUTTER}={GUTTER:#} {}\n", visible(note))).collect::<String>()
+}
+
 pub fn entry(entry: &Entry) -> String {
     let (style, mut lines) = (style(entry.severity), entry.message.lines());
     let label = format!("{}[{}]", severity_name(entry.severity), entry.rule.code());

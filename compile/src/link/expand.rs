@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
 use shaderd_analysis::{Diagnostic, Location, Name, Rule, Target};
 use shaderd_syntax::{HOLE, SyntaxKind, TextLen, TextRange, TextSize, is_hole, tokens};
 
@@ -10,14 +11,23 @@ use crate::Mapped;
 
 pub(super) struct Expansion {
     pub code: Mapped,
-    /// The bytes that were written on the way. Past the budget, the code is unfinished.
+    /// The bytes that were written on the way. Past the budget, there is no code.
     pub cost: usize,
     pub errors: Vec<Diagnostic>,
 }
 
 pub(super) fn expand(preprocessor: &Preprocessor, whole: Location, budget: usize) -> Expansion {
     let (source, text) = (whole.source, preprocessor.analysis.text_of(whole.source));
-    let mut expander = Expander { preprocessor, at: whole, open: Vec::new(), budget, cost: 0, errors: Vec::new() };
+    let mut expander = Expander {
+        preprocessor,
+        at: whole,
+        open: Vec::new(),
+        known: FxHashMap::default(),
+        blocked: 0,
+        budget,
+        cost: 0,
+        errors: Vec::new(),
+    };
     let mut code = Mapped::default();
     for part in kept(&preprocessor.file(source).dropped, whole.range) {
         if code.text().ends_with(is_in_word) && text[part].starts_with(is_in_word) {
@@ -32,7 +42,8 @@ pub(super) fn expand(preprocessor: &Preprocessor, whole: Location, budget: usize
         }
         code.copy(source, text, TextRange::new(done, part.end()));
     }
-    Expansion { cost: expander.cost.max(code.text().len()), code, errors: expander.errors }
+    let cost = expander.cost.max(code.text().len());
+    Expansion { cost, code: if cost > budget { Mapped::default() } else { code }, errors: expander.errors }
 }
 
 fn is_in_word(character: char) -> bool {
@@ -56,6 +67,10 @@ struct Expander<'a> {
     at: Location,
     /// The macros that are being expanded, which are plain names within their own text.
     open: Vec<Name>,
+    /// What each macro has made of a body since `at` last moved, so that macros that double cost only their result.
+    known: FxHashMap<(Name, String), String>,
+    /// How often an open macro was left as it is. Such a result holds only where it was made.
+    blocked: usize,
     budget: usize,
     cost: usize,
     errors: Vec<Diagnostic>,
@@ -69,7 +84,9 @@ impl<'a> Expander<'a> {
             if range.start() < done || self.cost > self.budget {
                 continue;
             }
-            self.at.range = start.map_or(self.at.range, |start| range + start);
+            if let Some(start) = start {
+                (self.at.range, self.known) = (range + start, FxHashMap::default());
+            }
             let (word, rest) = (&text[range], &text[range.end().into()..]);
             let replacement = match is_hole(word) {
                 true => Some((self.substituted(word), 0.into())),
@@ -88,14 +105,16 @@ impl<'a> Expander<'a> {
     }
 
     /// naga_oil's `const N = #N;` has a declaration and a macro of one name, and the declaration wins.
-    fn macro_named(&self, name: &str) -> Option<&'a Macro> {
+    fn macro_named(&mut self, name: &str) -> Option<&'a Macro> {
         const MAX_DEPTH: usize = 256;
         let definition = self.preprocessor.macro_at(self.at.source, self.at.range.start(), name)?;
         let candidates = self.preprocessor.analysis.candidates(self.at.source, &name.into());
         let is_declared = candidates.iter().any(|it| {
             matches!(it.target, Target::Decl(_)) && self.preprocessor.holds(self.at.source, &it.guard) == Some(true)
         });
-        (!is_declared && self.open.len() < MAX_DEPTH && self.open.iter().all(|open| open != name)).then_some(definition)
+        let is_blocked = self.open.len() >= MAX_DEPTH || self.open.iter().any(|open| open == name);
+        self.blocked += usize::from(is_blocked);
+        (!is_declared && !is_blocked).then_some(definition)
     }
 
     /// The text that a macro gives, and how much of `rest` its arguments take.
@@ -114,9 +133,14 @@ impl<'a> Expander<'a> {
             });
             body = replaced(&body, filled.collect()).into();
         }
-        self.open.push(name.into());
-        let text = self.expanded(&body);
-        self.open.pop();
+        let (key, blocked) = ((Name::from(name), body.into_owned()), self.blocked);
+        let text = self.known.get(&key).cloned().unwrap_or_else(|| {
+            self.open.push(name.into());
+            let text = self.expanded(&key.1);
+            self.open.pop();
+            self.known.extend((self.blocked == blocked).then(|| (key, text.clone())));
+            text
+        });
         // A sign must not join the one before it.
         Some((if text.starts_with('-') { format!(" {text}") } else { text }, taken))
     }
@@ -147,7 +171,8 @@ impl<'a> Expander<'a> {
     }
 }
 
-fn replaced(text: &str, replacements: Vec<(TextRange, String)>) -> String {
+/// The replacements are in order.
+pub(crate) fn replaced(text: &str, replacements: Vec<(TextRange, String)>) -> String {
     let (mut result, mut done) = (String::new(), 0.into());
     for (range, replacement) in replacements {
         result.extend([&text[TextRange::new(done, range.start())], &replacement]);

@@ -30,18 +30,23 @@ pub(super) fn assign(
         }
         // Two of a name in one source are the author's mistake, which must show.
         if hides_builtin || *owners.entry(declared.name.clone()).or_insert(origin.source) != origin.source {
-            namer.rename(declared, code);
+            namer.rename(declared, code, None);
         }
     }
     for id in 0..pieces.len() {
         let piece = &pieces[id];
         let hiding = piece.uses.iter().filter_map(|it| match it.referent {
-            Referent::Piece(used) => Some(piece.locals_at(&pieces[used].declared.as_ref()?.name, it.range)),
+            Referent::Piece(used) => {
+                // No local hides a name that stays as it was written.
+                let name = Some(&pieces[used].declared.as_ref()?.name).filter(|&name| *name != it.path)?;
+                Some(piece.locals_at(name, it.range))
+            }
             _ => None,
         });
         let hiding: std::collections::BTreeSet<_> = hiding.flatten().collect();
-        let Piece { code, locals, .. } = &mut pieces[id];
-        hiding.into_iter().for_each(|local| namer.rename(&mut locals[local].declared, code));
+        let Piece { code, locals, declared, .. } = &mut pieces[id];
+        let function = declared.as_ref().map(|it| &it.name);
+        hiding.into_iter().for_each(|local| namer.rename(&mut locals[local].declared, code, function));
     }
     Ok(namer.renames)
 }
@@ -54,13 +59,13 @@ struct Namer {
 }
 
 impl Namer {
-    fn rename(&mut self, declared: &mut Declared, code: &Mapped) {
+    fn rename(&mut self, declared: &mut Declared, code: &Mapped, within: Option<&Name>) {
         let (from, suffix) = (declared.name.clone(), self.suffixes.entry(declared.name.clone()).or_insert(1));
         while !self.written.insert(declared.name.clone()) {
             *suffix += 1;
             declared.name = format!("{from}_{suffix}").into();
         }
-        let to = declared.name.clone();
-        self.renames.extend(code.origin(declared.range).map(|declaration| Rename { from, to, declaration }));
+        let (to, within) = (declared.name.clone(), within.cloned());
+        self.renames.extend(code.origin(declared.range).map(|declaration| Rename { from, to, declaration, within }));
     }
 }

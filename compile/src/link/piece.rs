@@ -59,27 +59,33 @@ impl Piece {
                 piece.declared = Some(Declared { name: word.text().into(), range });
                 piece.is_interface = is_interface(node);
             }
-            piece.visit(node, node.child(SyntaxKind::Block).unwrap_or(node).range());
+            piece.visit(node, node.child(SyntaxKind::Block).unwrap_or(node).range(), &mut FxHashMap::default());
         }
         piece
     }
 
-    /// `scope` is that of the innermost block or `for`; for a function's header, that of its body.
-    fn visit(&mut self, parent: Node, scope: TextRange) {
+    /// `scope` is that of the innermost block or `for`; for a function's header, that of its body. `open` has the
+    /// locals that may still be in scope.
+    fn visit(&mut self, parent: Node, scope: TextRange, open: &mut FxHashMap<Name, Vec<usize>>) {
         for node in parent.children().filter(|&node| !holds_only_words(node, parent)) {
             if let Some(path) = ast::Path::cast(node)
                 && let Some(word) = path.word()
             {
                 let (path, range) = (joined(path), TextRange::new(node.range().start(), word.range().end()));
-                let local = self.locals_at(&path, range).next();
+                let local = open.get_mut(&path).and_then(|named| {
+                    while named.pop_if(|local| self.locals[*local].scope.end() <= range.start()).is_some() {}
+                    named.iter().copied().rfind(|&local| self.locals[local].scope.contains_range(range))
+                });
                 self.uses.push(Use { path, range, referent: local.map_or(Referent::Unresolved, Referent::Local) });
             }
             let opens_scope = matches!(node.kind(), SyntaxKind::Block | SyntaxKind::For);
-            self.visit(node, if opens_scope { node.range() } else { scope });
+            self.visit(node, if opens_scope { node.range() } else { scope }, open);
             let bound = ast::Binding::cast(node).and_then(AstNode::name);
             if let Some(word) = bound.or_else(|| ast::Parameter::cast(node)?.name()) {
                 let start = node.range().end().clamp(scope.start(), scope.end());
-                self.locals_by_name.entry(word.text().into()).or_default().push(self.locals.len());
+                for named in [&mut self.locals_by_name, open] {
+                    named.entry(word.text().into()).or_default().push(self.locals.len());
+                }
                 let declared = Declared { name: word.text().into(), range: word.range() };
                 self.locals.push(Local { declared, scope: TextRange::new(start, scope.end()) });
             }

@@ -1,6 +1,7 @@
 //! Runs the directives of each source in order, as a preprocessor would, and notes which text is left.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_analysis::{Analysis, Flags, Link, Name, Request, Source};
@@ -16,7 +17,7 @@ pub(super) struct Preprocessor<'db> {
     order: Vec<Source>,
     namespaces: FxHashMap<Source, Namespace>,
     /// What a module starts with: the user's flags, and those that the root defines.
-    flags: Flags,
+    flags: Rc<Flags>,
     /// Counts the changes to macros.
     time: u32,
 }
@@ -37,7 +38,9 @@ pub(super) struct File {
 
 #[derive(Default)]
 struct Namespace {
-    flags: Flags,
+    inherited: Rc<Flags>,
+    /// What it has set and unset itself.
+    flags: FxHashMap<Name, Option<FlagValue>>,
     /// Each meaning that a name has had, and since when.
     macros: FxHashMap<Name, Vec<(u32, Option<Macro>)>>,
 }
@@ -58,17 +61,19 @@ struct Chain {
 impl<'db> Preprocessor<'db> {
     pub fn new(analysis: Analysis<'db>, flags: &Flags, context: Source) -> Self {
         let (files, order, namespaces) = Default::default();
-        let mut this = Self { analysis, files, order, namespaces, flags: flags.clone(), time: 0 };
+        let mut this = Self { analysis, files, order, namespaces, flags: flags.clone().into(), time: 0 };
         this.read(context);
         this.run(analysis.source(), context);
-        this.flags = this.namespaces[&context].flags.clone();
+        let root = &this.namespaces[&context];
+        let names = flags.keys().chain(root.flags.keys());
+        this.flags = Rc::new(names.filter_map(|name| Some((name.clone(), root.flag(name)?))).collect());
         this
     }
 
     /// A source that nothing has pasted so far is a module.
     pub fn read(&mut self, source: Source) -> &File {
         if !self.files.contains_key(&source) {
-            self.namespaces.insert(source, Namespace { flags: self.flags.clone(), ..Namespace::default() });
+            self.namespaces.insert(source, Namespace { inherited: self.flags.clone(), ..Namespace::default() });
             self.run(source, source);
         }
         self.file(source)
@@ -104,7 +109,7 @@ impl<'db> Preprocessor<'db> {
 
     /// The value of a flag as text, or what to tell the user.
     pub fn value(&self, source: Source, flag: &str) -> Result<String, String> {
-        match self.namespace_of(source).flags.get(flag) {
+        match self.namespace_of(source).flag(flag) {
             Some(FlagValue::Bool(value)) => Ok(value.to_string()),
             Some(FlagValue::Int(value)) => Ok(value.to_string()),
             None => {
@@ -228,8 +233,7 @@ impl<'db> Preprocessor<'db> {
         let (namespace, (value, definition)) = (self.namespaces.entry(namespace).or_default(), meaning.unzip());
         self.time += 1;
         namespace.macros.entry(name.clone()).or_default().push((self.time, definition));
-        namespace.flags.remove(name);
-        namespace.flags.extend(value.map(|value| (name.clone(), value)));
+        namespace.flags.insert(name.clone(), value);
     }
 }
 
@@ -241,6 +245,10 @@ impl File {
 }
 
 impl Namespace {
+    fn flag(&self, name: &str) -> Option<FlagValue> {
+        self.flags.get(name).copied().unwrap_or_else(|| self.inherited.get(name).copied())
+    }
+
     fn value(&self, flag: &str) -> FlagValue {
         const MAX_EXPANSIONS: u32 = 128;
         self.expand(flag, &Cell::new(MAX_EXPANSIONS))
@@ -252,7 +260,7 @@ impl Namespace {
             budget.set(budget.get().checked_sub(1)?);
             FlagValue::of_text(&definition.text, &|inner| Some(self.expand(inner, budget)))
         });
-        calculated.or(self.flags.get(flag).copied()).unwrap_or(FlagValue::UNSET)
+        calculated.or(self.flag(flag)).unwrap_or(FlagValue::UNSET)
     }
 
     fn satisfies(&self, condition: &Condition) -> bool {

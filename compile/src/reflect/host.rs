@@ -47,16 +47,21 @@ pub(super) struct Field<'a> {
 
 /// Spells WGSL's names in a host language. One that is a keyword there gets `_` added until it is free.
 pub(super) struct Speller {
-    keywords: &'static str,
+    is_keyword: fn(&str) -> bool,
     types: FxHashMap<Name, String>,
 }
 
+/// Whether a name is one of some words with spaces between them.
+pub(super) fn is_among(words: &str, name: &str) -> bool {
+    words.split_whitespace().any(|word| word == name)
+}
+
 impl Speller {
-    /// Both lists are words with spaces between them. `in_use` are those that only a type cannot be called.
-    pub fn new(structs: &[&StructType], keywords: &'static str, in_use: &str) -> Self {
+    /// `is_in_use` holds for the names that only a type cannot have.
+    pub fn new(structs: &[&StructType], is_keyword: fn(&str) -> bool, is_in_use: fn(&str) -> bool) -> Self {
         let mut taken = Taken::new(structs.iter().map(|it| &it.name));
-        let reserved = format!("{keywords} {in_use}");
-        Self { keywords, types: structs.iter().map(|it| (it.name.clone(), taken.spell(&it.name, &reserved))).collect() }
+        let spelled = |it: &&StructType| (it.name.clone(), taken.spell(&it.name, |it| is_keyword(it) || is_in_use(it)));
+        Self { is_keyword, types: structs.iter().map(spelled).collect() }
     }
 
     pub fn name(&self, structure: &StructType) -> &str {
@@ -68,7 +73,7 @@ impl Speller {
         let field = |(index, member): (usize, &'a Member)| {
             let size = Some(structure.padding_after(index)).filter(|&size| size > 0);
             let padding = size.map(|size| (taken.fresh(format!("_pad{index}")), size));
-            Field { member, name: taken.spell(&member.name, self.keywords), shape: Shape::of(member.ty), padding }
+            Field { member, name: taken.spell(&member.name, self.is_keyword), shape: Shape::of(member.ty), padding }
         };
         structure.members.iter().enumerate().map(field).collect()
     }
@@ -81,8 +86,8 @@ impl Taken {
         Self(names.map(Name::to_string).collect())
     }
 
-    fn spell(&mut self, name: &str, keywords: &str) -> String {
-        if keywords.split_whitespace().any(|keyword| keyword == name) { self.fresh(name.into()) } else { name.into() }
+    fn spell(&mut self, name: &str, is_reserved: impl Fn(&str) -> bool) -> String {
+        if is_reserved(name) { self.fresh(name.into()) } else { name.into() }
     }
 
     fn fresh(&mut self, mut name: String) -> String {

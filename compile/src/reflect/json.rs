@@ -6,19 +6,17 @@ use shaderd_analysis::check::{Signature, Variable};
 use shaderd_analysis::hir::{Arguments, Declaration};
 use shaderd_analysis::types::{AddressSpace, Contents, Interface, StructType};
 use shaderd_analysis::vocabulary::{AttributeKind, Stage};
-use shaderd_analysis::{Analysis, Footprint, Item, Type, Word};
+use shaderd_analysis::{Analysis, Footprint, Item, Source, Type, Word};
+use shaderd_syntax::tokens;
 
 use super::Reflection;
 use crate::build::name_of;
-use crate::target::{Slot, slots};
-use crate::{Linked, Target};
+use crate::target::{Renamed, Slot, slots};
+use crate::{Linked, Output};
 
-pub(super) fn describe(reflection: &Reflection, linked: &Linked, compiled: Option<(Target, &str)>) -> Value {
-    let Reflection { analysis, declared, entry_points, structs } = reflection;
+pub(super) fn describe(reflection: &Reflection, renames: Vec<Value>) -> Value {
+    let Reflection { analysis, declared, entry_points, structs, .. } = reflection;
     let slots = slots(*analysis);
-    let mut renames: Vec<_> =
-        linked.renames.iter().map(|it| json!({"from": &*it.from, "to": &*it.to, "target": "wgsl"})).collect();
-    renames.extend(compiled.into_iter().flat_map(|(target, text)| renamed_for(reflection, target, text)));
     json!({
         "entry_points": Value::from_iter(entry_points.iter().map(|(item, stage, used)| entry_point(*analysis, *item, *stage, used))),
         "bindings": Value::from_iter(declared.bindings.iter().map(|(item, it)| binding(reflection, *item, it, &slots))),
@@ -126,25 +124,23 @@ fn structure(structure: &StructType) -> Value {
     json!({"name": &*structure.name, "size": layout.size, "align": layout.align, "members": Value::from_iter(members)})
 }
 
-/// naga adds `_` to a keyword of the target, and to a name that ends in a digit. It keeps its lists to itself, so this
-/// reads what it wrote.
-fn renamed_for(reflection: &Reflection, target: Target, text: &str) -> Vec<Value> {
-    let analysis = reflection.analysis;
-    let words: FxHashSet<_> = text.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
-    let members = reflection.structs.iter().flat_map(|it| &it.members).map(|member| &*member.name);
-    let entry_points = reflection.entry_points.iter().map(|it| name_of(analysis, it.0));
-    let mains: FxHashSet<_> = entry_points.filter(|_| target == Target::Glsl).collect();
-    let mut seen = FxHashSet::default();
-    let names = analysis.items().map(|item| name_of(analysis, item)).chain(members);
-    let renamed = names.filter(|name| !name.is_empty() && seen.insert(*name)).filter_map(|from| {
-        let stem = from.trim_end_matches('_');
-        let spellings = [format!("{stem}_"), format!("gen_{stem}"), from.into(), stem.into()];
-        let to = if mains.contains(from) {
-            "main".into()
-        } else {
-            spellings.into_iter().find(|it| words.contains(&**it))?
-        };
-        (to != from).then(|| json!({"from": from, "to": to, "target": target.name()}))
+pub(super) fn renames(
+    linked: &Linked,
+    compiled: &[(Output, Vec<u8>)],
+    path_of: &dyn Fn(Source) -> Option<String>,
+) -> Vec<Value> {
+    let by_linker = linked.renames.iter().map(|it| {
+        let (within, file) = (it.within.as_deref(), path_of(it.declaration.source));
+        json!({"from": &*it.from, "to": &*it.to, "target": "wgsl", "within": within, "file": file})
     });
-    renamed.collect()
+    // Not the pads and temporaries that were added on the way.
+    let text = linked.code.text();
+    let written: FxHashSet<_> = tokens(text).map(|(_, range)| &text[range]).collect();
+    let by_targets = compiled.iter().flat_map(|(Output { format, entry, .. }, list)| {
+        let list: Vec<Renamed> = serde_json::from_slice(list).expect("the output lists renames");
+        list.into_iter().filter(|it| written.contains(&*it.from)).map(move |Renamed { within, from, to }| {
+            json!({"from": from, "to": to, "target": format.name(), "within": within, "entry": entry})
+        })
+    });
+    by_linker.chain(by_targets).collect()
 }

@@ -1,28 +1,35 @@
 //! Rust structures, for bytemuck.
 
-use shaderd_analysis::types::{Scalar, StructType};
+use rustc_hash::FxHashMap;
+use shaderd_analysis::types::{Origin, Scalar, StructType};
 
 use super::Reflection;
-use super::host::{Element, Field, Shape, Speller, tail};
+use super::host::{Element, Field, Shape, Speller, is_among, tail};
 
 const KEYWORDS: &str = "abstract as async await become box crate do dyn enum extern final gen impl in macro match mod move \
     mut priv pub ref self Self static super trait try type typeof unsafe unsized use virtual where yield";
 const IN_USE: &str = "bytemuck core Default f32 f64 i16 i32 i64 u8 u16 u32 u64 usize";
 
 pub(super) fn write(reflection: &Reflection) -> String {
-    let speller = Speller::new(&reflection.structs, KEYWORDS, IN_USE);
-    reflection.structs.iter().map(|it| structure(it, &speller)).collect()
+    let speller = Speller::new(&reflection.structs, |name| is_among(KEYWORDS, name), |name| is_among(IN_USE, name));
+    let mut widths = FxHashMap::default();
+    reflection.structs.iter().map(|it| structure(it, &speller, &mut widths)).collect()
 }
 
-fn structure(structure: &StructType, speller: &Speller) -> String {
+/// `widths` has the bytes of the widest number in each structure so far.
+fn structure(structure: &StructType, speller: &Speller, widths: &mut FxHashMap<Origin, u64>) -> String {
     let (name, mut members, mut offsets) = (speller.name(structure), String::new(), String::new());
     let mut widest = 1;
     for Field { member, name: field, shape, padding } in speller.fields(structure) {
         members += &format!("    /// `{}`\n    pub {field}: {},\n", member.ty, ty(&shape, speller));
         members.extend(padding.map(|(padding, size)| format!("    pub {padding}: [u8; {size}],\n")));
         offsets += &format!("    assert!(core::mem::offset_of!({name}, {field}) == {});\n", member.offset);
-        widest = widest.max(widest_number(&shape));
+        widest = widest.max(match shape.element {
+            Element::Number(scalar) => (scalar.bits() / 8).into(),
+            Element::Struct(inner) => widths[&inner.origin],
+        });
     }
+    widths.insert(structure.origin, widest);
     let size = tail(structure).map_or(structure.layout().size, |tail| tail.offset);
     let note = tail(structure).and_then(|tail| {
         Some(format!("/// The elements of `{}` follow this, one every {} bytes.\n", tail.name, tail.ty.stride()?))
@@ -63,18 +70,4 @@ fn ty(shape: &Shape, speller: &Speller) -> String {
         Element::Struct(structure) => speller.name(structure),
     };
     shape.lengths.iter().rev().fold(element.into(), |inner, length| format!("[{inner}; {length}]"))
-}
-
-/// In bytes, at any depth.
-fn widest_number(shape: &Shape) -> u64 {
-    let (mut waiting, mut seen, mut widest) = (Vec::new(), rustc_hash::FxHashSet::default(), 1);
-    let mut visit = |element: &Element, waiting: &mut Vec<_>| match *element {
-        Element::Number(scalar) => widest = widest.max(u64::from(scalar.bits() / 8)),
-        Element::Struct(it) => waiting.extend(it.members.iter().map(|member| member.ty).filter(|&ty| seen.insert(ty))),
-    };
-    visit(&shape.element, &mut waiting);
-    while let Some(ty) = waiting.pop() {
-        visit(&Shape::of(ty).element, &mut waiting);
-    }
-    widest
 }

@@ -10,14 +10,14 @@ use shaderd_analysis::vocabulary::Stage;
 use shaderd_analysis::{Analysis, Definition, Item, Type};
 
 use super::Reflection;
-use super::host::{Element, Shape, Speller, tail};
+use super::host::{Element, Shape, Speller, is_among, tail};
 use crate::build::name_of;
 
 const IN_USE: &str = "arguments Array ArrayBufferLike BigInt64Array BigUint64Array bindGroupLayoutEntries bindings buffer count \
     eval Float32Array Float64Array function in Int16Array Int32Array Math Object offset private Uint16Array Uint32Array undefined void";
 
 pub(super) fn write(reflection: &Reflection) -> String {
-    let speller = Speller::new(&reflection.structs, "", IN_USE);
+    let speller = Speller::new(&reflection.structs, |_| false, |name| is_among(IN_USE, name));
     let structs: String = reflection.structs.iter().map(|it| structure(it, &speller)).collect();
     structs + &layouts(reflection)
 }

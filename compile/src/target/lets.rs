@@ -1,68 +1,47 @@
 //! naga names variables in SPIR-V, but not `let`s. So each `let` is stored in a marked variable, and afterwards the
 //! variable's name moves to the value, and the variable goes.
 
-use naga::proc::TypeResolution;
-use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{Block, Expression, Function, LocalVariable, Module, Span, Statement, Type, TypeInner, UniqueArena};
-use rspirv::dr::{self, Instruction, Operand};
+use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
+use shaderd_analysis::Analysis;
+use shaderd_analysis::hir::BindingKind;
+use shaderd_syntax::{SyntaxKind, TextRange};
 
-/// No name of the author's has a space.
-const MARK: &str = "let ";
+use crate::digest::Edits;
 
-pub(super) fn mark(module: &Module, info: &ModuleInfo) -> Module {
-    let mut module = module.clone();
-    let functions = module.functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
-    let entry_points = module.entry_points.iter_mut().enumerate();
-    for (function, info) in
-        functions.chain(entry_points.map(|(index, it)| (&mut it.function, info.get_entry_point(index))))
-    {
-        let mut body = std::mem::take(&mut function.body);
-        mark_block(&mut body, function, info, &mut module.types);
-        function.body = body;
-    }
-    module
-}
-
-fn mark_block(block: &mut Block, function: &mut Function, info: &FunctionInfo, types: &mut UniqueArena<Type>) {
-    for (mut statement, span) in std::mem::take(block).span_into_iter() {
-        let (results, inner): (Vec<_>, Vec<_>) = match &mut statement {
-            Statement::Emit(range) => (range.clone().collect(), Vec::new()),
-            Statement::Call { result, .. } | Statement::Atomic { result, .. } => (Vec::from_iter(*result), Vec::new()),
-            Statement::Block(block) => (Vec::new(), vec![block]),
-            Statement::If { accept, reject, .. } => (Vec::new(), vec![accept, reject]),
-            Statement::Loop { body, continuing, .. } => (Vec::new(), vec![body, continuing]),
-            Statement::Switch { cases, .. } => (Vec::new(), cases.iter_mut().map(|case| &mut case.body).collect()),
-            _ => Default::default(),
-        };
-        inner.into_iter().for_each(|block| mark_block(block, function, info, types));
-        block.push(statement, span);
-        for value in results {
-            use TypeInner::*;
-            let Some(name) = function.named_expressions.get(&value).filter(|name| *name != "phony") else { continue };
-            let ty = match (&info[value].ty, info[value].ty.inner_with(types).clone()) {
-                (&TypeResolution::Handle(ty), Struct { .. } | Array { .. }) => ty,
-                (_, inner @ (Scalar(_) | Vector { .. } | Matrix { .. })) => {
-                    types.insert(Type { name: None, inner }, span)
-                }
-                _ => continue,
-            };
-            let local = LocalVariable { name: Some(format!("{MARK}{name}")), ty, init: None };
-            let local = function.local_variables.append(local, Span::UNDEFINED);
-            let pointer = function.expressions.append(Expression::LocalVariable(local), Span::UNDEFINED);
-            block.push(Statement::Store { pointer, value }, span);
+/// The name of each variable is `prefix`, a number, `_` and its `let`'s name.
+pub(crate) fn mark(analysis: Analysis, prefix: &str) -> Edits {
+    let mut edits = Edits::new();
+    for item in analysis.items() {
+        let Some((body, checked)) = analysis.body(item) else { continue };
+        let (code, start) = (&body.code, analysis.start_of(item));
+        let nodes = analysis.syntax_of(item).0.descendants().filter_map(|element| element.into_node());
+        // The header of a `for` has no room, so its body stands in.
+        let headers: FxHashMap<_, _> = (nodes.filter(|node| node.kind() == SyntaxKind::For))
+            .filter_map(|node| {
+                let (first, body) =
+                    (node.child(SyntaxKind::ForInit)?.child(SyntaxKind::Binding)?, node.child(SyntaxKind::Block)?);
+                Some((first.range().start(), body.token(SyntaxKind::LBrace)?.range().end()))
+            })
+            .collect();
+        for id in code.local_ids().filter(|&id| code[id].kind == BindingKind::Let && checked[id].ty.is_constructible())
+        {
+            let (name, range) = (&code[id].name, code[id].range + start);
+            let place = headers.get(&range.start()).copied().unwrap_or(range.end());
+            edits.push((TextRange::empty(place), format!("var {prefix}{}_{name} = {name};", edits.len())));
         }
     }
+    edits
 }
 
 /// The id that an instruction's operand is.
-pub(super) fn id_at(instruction: &Instruction, index: usize) -> Option<u32> {
+pub(crate) fn id_at(instruction: &Instruction, index: usize) -> Option<u32> {
     instruction.operands.get(index)?.id_ref_any()
 }
 
 /// What an `OpName` says.
-pub(super) fn naming(instruction: &Instruction) -> Option<(u32, &str)> {
+pub(crate) fn naming(instruction: &Instruction) -> Option<(u32, &str)> {
     if let [Operand::IdRef(id), Operand::LiteralString(name)] = &instruction.operands[..] {
         Some((*id, name))
     } else {
@@ -70,27 +49,37 @@ pub(super) fn naming(instruction: &Instruction) -> Option<(u32, &str)> {
     }
 }
 
-pub(super) fn name(module: &mut dr::Module) {
-    let marked = module.debug_names.iter().filter_map(naming).filter(|(_, name)| name.starts_with(MARK));
-    let mut values: FxHashMap<u32, Option<u32>> = marked.map(|(variable, _)| (variable, None)).collect();
+pub(super) fn name(module: &mut Module, prefix: &str) {
+    let names = || module.debug_names.iter().filter_map(naming);
+    let marked: FxHashSet<u32> = names().filter(|(_, name)| name.starts_with(prefix)).map(|(id, _)| id).collect();
+    // A constant is shared, and what has a name keeps it. The name then goes to a copy.
+    let globals = || module.types_global_values.iter();
+    let mut taken: FxHashSet<u32> = names().map(|(id, _)| id).chain(globals().filter_map(|it| it.result_id)).collect();
+    let pointees: FxHashMap<_, _> = globals().filter_map(|it| it.result_id.zip(id_at(it, 1))).collect();
+    let (mut types, mut values) = (FxHashMap::default(), FxHashMap::default());
     for block in module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
-        block.instructions.retain(|instruction| {
-            let is_store = instruction.class.opcode == Op::Store;
-            let variable = if is_store { id_at(instruction, 0) } else { instruction.result_id };
-            let Some(value) = variable.and_then(|variable| values.get_mut(&variable)) else { return true };
-            *value = id_at(instruction, 1).filter(|_| is_store);
-            false
+        block.instructions.retain_mut(|instruction| {
+            if let Some(variable) = instruction.result_id.filter(|id| marked.contains(id)) {
+                types.insert(variable, instruction.result_type.map(|pointer| pointees[&pointer]));
+                return false;
+            }
+            let (Op::Store, &[Operand::IdRef(variable), Operand::IdRef(value)]) =
+                (instruction.class.opcode, &instruction.operands[..])
+            else {
+                return true;
+            };
+            let Some(&ty) = types.get(&variable) else { return true };
+            let is_copied = !taken.insert(value);
+            values.insert(variable, if is_copied { variable } else { value });
+            *instruction = Instruction::new(Op::CopyObject, ty, Some(variable), vec![Operand::IdRef(value)]);
+            is_copied
         });
     }
-    // A constant is shared, and what has a name keeps it.
-    let mut taken: FxHashSet<u32> = module.debug_names.iter().filter_map(naming).map(|(id, _)| id).collect();
-    taken.extend(module.types_global_values.iter().filter_map(|global| global.result_id));
     module.debug_names.retain_mut(|instruction| {
-        let Some((value, name)) = naming(instruction).and_then(|(id, name)| Some((*values.get(&id)?, name))) else {
-            return true;
-        };
-        let Some(value) = value.filter(|&value| taken.insert(value)) else { return false };
-        instruction.operands = vec![Operand::IdRef(value), Operand::LiteralString(name[MARK.len()..].into())];
+        let Some((id, name)) = naming(instruction).filter(|(id, _)| marked.contains(id)) else { return true };
+        let Some(&value) = values.get(&id) else { return false };
+        let name = name.split_once('_').map_or(name, |(_, name)| name);
+        instruction.operands = vec![Operand::IdRef(value), Operand::LiteralString(name.into())];
         true
     });
 }

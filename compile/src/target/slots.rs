@@ -21,6 +21,8 @@ pub(crate) struct Slot {
     pub kind: Kind,
     pub is_array: bool,
     pub is_writable: bool,
+    /// Then it is three textures and a buffer.
+    pub is_external: bool,
     pub msl: usize,
     pub glsl: usize,
 }
@@ -47,7 +49,8 @@ impl Slot {
             _ => (Kind::Storage, variable.access),
         };
         let ((group, binding), is_array) = (variable.slot?, matches!(variable.ty, Type::BindingArray(_)));
-        Some(Self { group, binding, kind, is_array, is_writable: access != Access::Read, msl: 0, glsl: 0 })
+        let is_external = matches!(variable.ty, Type::Texture(Texture { class: TextureClass::External, .. }));
+        Some(Self { group, binding, kind, is_array, is_external, is_writable: access != Access::Read, msl: 0, glsl: 0 })
     }
 
     pub fn key(&self) -> (u32, u32, Kind) {
@@ -59,13 +62,13 @@ impl Slot {
 pub(crate) fn slots(analysis: Analysis) -> Vec<Slot> {
     let bindings = analysis.footprint(analysis.items()).bindings;
     let mut slots: Vec<_> = bindings.iter().filter_map(|(_, variable)| Slot::of(variable)).collect();
-    slots.sort_by_key(|slot| (slot.key(), !slot.is_writable));
+    slots.sort_by_key(|slot| (slot.key(), !slot.is_writable, !slot.is_external));
     slots.dedup_by_key(|slot| slot.key());
     let (mut in_msl, mut in_glsl) = (std::collections::BTreeMap::new(), [0; 5]);
     for slot in &mut slots {
         let counts = (in_msl.entry(slot.msl_table()).or_insert(0), &mut in_glsl[slot.kind as usize]);
         (slot.msl, slot.glsl) = (*counts.0, *counts.1);
-        (*counts.0, *counts.1) = (slot.msl + 1, slot.glsl + 1);
+        (*counts.0, *counts.1) = (slot.msl + if slot.is_external { 3 } else { 1 }, slot.glsl + 1);
     }
     slots
 }

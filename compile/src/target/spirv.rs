@@ -2,27 +2,24 @@
 
 use naga::Module;
 use naga::back::spv::{self, WriterFlags};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::ModuleInfo;
 use rspirv::binary::Assemble;
 
 use super::{Format, Version, Written, disassembly, lets};
-use crate::Output;
+use crate::task::Task;
 
-pub(super) fn write(module: &Module, info: &ModuleInfo, version: Version, output: Option<&Output>) -> Written {
+pub(super) fn write(module: &Module, info: &ModuleInfo, version: Version, task: &Task) -> Written {
+    let output = task.output.as_ref();
     let has_names = output.is_some_and(|output| !output.strip);
     let names = if has_names { WriterFlags::DEBUG | WriterFlags::LABEL_VARYINGS } else { WriterFlags::empty() };
     let (lang_version, flags) = ((version.major, version.minor), names | WriterFlags::CLAMP_FRAG_DEPTH);
     let options = spv::Options { lang_version, flags, ..Default::default() };
-    let mut words = if has_names {
-        let marked = lets::mark(module, info);
-        let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(&marked)?;
-        spv::write_vec(&marked, &info, &options, None)?
-    } else {
-        spv::write_vec(module, info, &options, None)?
-    };
+    let mut words = spv::write_vec(module, info, &options, None)?;
     if let Some(output) = output {
         let mut parsed = rspirv::dr::load_words(&words)?;
-        lets::name(&mut parsed);
+        if let Some(prefix) = &task.let_prefix {
+            lets::name(&mut parsed, prefix);
+        }
         if output.strip {
             parsed.debug_names.clear();
         }

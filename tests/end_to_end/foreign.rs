@@ -1,0 +1,124 @@
+//! `shaderd compile --to wgsl` on GLSL and SPIR-V.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::compile::{assert_has, refusal, succeeds};
+use crate::folder::Folder;
+
+#[test]
+fn glsl_and_spirv_are_read_with_their_names() {
+    let glsl = "#version 450\nlayout(location = 0) in vec2 uv0;\nlayout(location = 0) out vec4 color;\n\
+                float fade(float amount) { return amount * SCALE; }\n\
+                void main() { if (uv0.y > 0) color = vec4(dFdx(fade(uv0.x))); }\n";
+    let folder = Folder::new(&[("a.frag", glsl)]);
+    succeeds(&folder, "compile a.frag --to wgsl -D SCALE=2 -o a.wgsl");
+    assert_has(&fs::read_to_string(folder.path("a.wgsl")).unwrap(), &["fn fade(amount: f32)", " uv0: vec2<f32>"]);
+    assert_eq!(folder.run(&["fmt", "--check", "a.wgsl"]).status, 0);
+    succeeds(&folder, "compile a.wgsl --to spirv -o a.spv");
+    assert_has(&succeeds(&folder, "compile a.spv --to wgsl"), &["fn fade(amount: f32)"]);
+    assert_has(&refusal(&folder, "a.frag", "wgsl"), &["a.frag:4:44", "SCALE"]);
+}
+
+#[test]
+fn what_cannot_be_read_in_glsl_is_named_and_placed() {
+    let cases = [
+        ("void main() { gl_FragColor = vec4(1.0); }", ":2:15", "layout(location = 0) out vec4"),
+        ("layout(binding = 0) buffer B { layout(offset = 32) float y; };", ":2:32", "`layout(offset = 32)`"),
+        ("layout(binding = 0) uniform sampler2D t;", ":2:29", "a texture and a `sampler` apart"),
+        ("layout(location = 0, component = 2) in vec2 a; void main() {}", ":2:22", "`component = 2`"),
+        ("uniform float time; void main() {}", ":2:15", "`time` has no binding"),
+        ("#include \"common.glsl\"", ":2:1", "`#include`"),
+        ("void mainImage(out vec4 c) { c = vec4(iTime); }", ":2:39", "Shadertoy"),
+        ("void main() { float a = 1.0 }", ":2:29", "but found `}`"),
+        ("void main() { if (isnan(gl_FragCoord.x)) discard; }", ":2:19", "WGSL has no `isnan`"),
+        ("void main() { vec2 a = gl_PointCoord; }", ":2:24", "`gl_PointCoord`"),
+        ("void main() { int a; switch (a) { case 0: a = 1; default: a = 2; } }", ":2:22", "falls through"),
+    ];
+    for (code, place, cause) in cases {
+        let folder = Folder::new(&[("a.frag", &format!("#version 450\n{code}\n"))]);
+        assert_has(&refusal(&folder, "a.frag", "wgsl"), &[&format!("a.frag{place}\n"), cause]);
+    }
+}
+
+/// The offset of each member of each structure, and the stride of an array after a `/`.
+fn offsets(folder: &Folder, file: &str) -> String {
+    succeeds(folder, &format!("compile {file} --to wgsl -o out.wgsl"));
+    let reflection: Value = serde_json::from_str(&succeeds(folder, "reflect out.wgsl")).unwrap();
+    let members = reflection["structs"].as_array().unwrap().iter().flat_map(|it| it["members"].as_array().unwrap());
+    let member =
+        |it: &Value| format!("{}@{}/{}", it["name"].as_str().unwrap(), it["offset"], it["stride"]).replace("/null", "");
+    members.map(member).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_buffer_keeps_its_layout() {
+    let block = |layout| {
+        format!(
+            "#version 450\n#define WIDE std140\nstruct L {{ float q; }};\n\
+             layout({layout}, binding = 0) buffer U {{ float a; L l; float z; float list[3]; }};\n\
+             void main() {{ list[2] = list[1] + l.q; }}"
+        )
+    };
+    let sized = "struct S { @size(16) a: f32, @align(64) b: f32 } @group(0) @binding(0) var<storage, read_write> s: S;
+        @compute @workgroup_size(1) fn main() { s.a = s.b; }";
+    let folder = Folder::new(&[
+        ("wide.comp", &block("std140")),
+        ("macro.comp", &block("WIDE")),
+        ("tight.comp", &block("std430")),
+        ("sized.wgsl", sized),
+    ]);
+    for file in ["wide.comp", "macro.comp"] {
+        assert_eq!(offsets(&folder, file), "value@0 q@0 a@0 l@16 z@32 list@48/16");
+        assert_has(&fs::read_to_string(folder.path("out.wgsl")).unwrap(), &["list[2i].value = ", "list[1].value;"]);
+    }
+    assert_eq!(offsets(&folder, "tight.comp"), "q@0 a@0 l@4 z@8 list@12/4");
+    succeeds(&folder, "compile sized.wgsl --to spirv -o sized.spv");
+    // naga's SPIR-V has a structure around the buffer's.
+    assert_eq!(offsets(&folder, "sized.spv"), "a@0 b@64 member@0");
+}
+
+#[test]
+fn what_cannot_be_read_in_spirv_is_named_and_placed() {
+    const TYPE_POINTER: u32 = 4 << 16 | 32;
+    const TYPE_SAMPLED_IMAGE: u32 = 3 << 16 | 27;
+    const VARIABLE: u32 = 4 << 16 | 59;
+    const NEGATE: u32 = 4 << 16 | 127;
+    const SIGN_BIT_SET: u32 = 4 << 16 | 160;
+    const COLUMN_MAJOR: [u32; 2] = [4 << 16 | 72, 5];
+    const ARRAY_STRIDE: [u32; 2] = [4 << 16 | 71, 6];
+    let shader = "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;
+        @group(0) @binding(3) var<storage> list: array<f32, 3>;
+        struct S { m: mat4x4f } @group(0) @binding(2) var<storage, read_write> data: S;
+        fn flip(x: f32) -> f32 { return -x; }
+        @fragment fn main() { var copy = list; data.m[0] = textureSample(t, s, vec2(flip(1))); }";
+    let folder = Folder::new(&[("a.wgsl", shader), ("text.spv", "text")]);
+    succeeds(&folder, "compile a.wgsl --to spirv -o a.spv");
+    let bytes = fs::read(folder.path("a.spv")).unwrap();
+    let words: Vec<_> = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+    let find = |first| words.iter().position(|&word| word == first).unwrap();
+    let changed = |change: &dyn Fn(&mut Vec<u32>)| {
+        let mut words = words.clone();
+        change(&mut words);
+        folder.write("b.spv", Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes)));
+        refusal(&folder, "b.spv", "wgsl")
+    };
+
+    let place = format!("at byte {}, ", find(NEGATE) * 4);
+    assert_has(
+        &changed(&|it| it[find(NEGATE)] = SIGN_BIT_SET),
+        &["it lacks `OpSignBitSet`", &place, "in the function `flip`"],
+    );
+    let (at, combined) = (find(TYPE_SAMPLED_IMAGE) + 3, words[find(TYPE_SAMPLED_IMAGE) + 1]);
+    let declare = |it: &mut Vec<u32>| _ = it.splice(at..at, [TYPE_POINTER, 900, 0, combined, VARIABLE, 900, 901, 0]);
+    assert_has(&changed(&declare), &["`%901` is a combined image sampler", "%901 = OpVariable"]);
+    let major = words.windows(4).position(|it| [it[0], it[3]] == COLUMN_MAJOR).unwrap() + 3;
+    assert_has(&changed(&|it| it[major] -= 1), &["cannot write to a row-major matrix", "OpStore"]);
+    let stride = words.windows(3).position(|it| [it[0], it[2]] == ARRAY_STRIDE).unwrap() + 3;
+    assert_has(&changed(&|it| it[stride] = 16), &["the array is used as a whole", "%list = OpVariable"]);
+    for length in (2..words.len()).step_by(37) {
+        assert_has(&changed(&|it| it.truncate(length)), &[&format!("cut short after {} bytes", length * 4)]);
+    }
+    assert_has(&refusal(&folder, "text.spv", "wgsl"), &["`text.spv`: naga 31 cannot read this: it is not SPIR-V"]);
+}
