@@ -219,19 +219,17 @@ mod processes {
     #[test]
     fn an_idle_server_never_wakes_and_its_next_request_sees_the_disk() {
         let mut scene = Scene::new(&[("a.wesl", "import super::b::B;\nconst A = $0B;"), ("b.wesl", "const B = 1;")]);
-        let server = scene.client.process.id().to_string();
-        // How often its main thread has waited, and the processor time of all its threads.
-        let activity = || {
-            let summary = fs::read_to_string(format!("/proc/{server}/status")).unwrap();
-            (
-                summary.split_once("voluntary_ctxt_switches").unwrap().1.to_owned(),
-                status(&server).unwrap()[11..13].to_vec(),
-            )
+        let threads = format!("/proc/{}/task", scene.client.process.id());
+        // How often each thread has had to wait.
+        let switches = || {
+            let threads = fs::read_dir(&threads).unwrap().filter_map(|it| Some(it.ok()?.path().join("status")));
+            let count = |path: &_| Some(fs::read_to_string(path).ok()?.split_once("voluntary_ctxt")?.1.to_owned());
+            Vec::from_iter(threads.filter_map(|path| Some((count(&path)?, path))))
         };
         let is_still = |_| {
-            let before = activity();
+            let before = switches();
             sleep(Duration::from_secs(2));
-            activity() == before
+            switches().iter().all(|thread| before.contains(thread))
         };
         assert!((0..30).any(is_still));
         scene.folder.write("b.wesl", "const B = 22;");
