@@ -14,7 +14,7 @@ use shaderd_syntax::{Text, TextRange};
 
 use crate::arguments::SettingsArguments;
 use crate::fmt::tell_problems;
-use crate::shader::{Shader, deliver, read_text};
+use crate::shader::{Shader, deliver, keep_apart, read_text};
 use crate::{Status, fail, report, tell};
 
 #[derive(Args)]
@@ -52,15 +52,18 @@ impl Compile {
         let version = target_version.map(version).transpose().map_err(fail)?;
         if to == Format::Of(Target::Spirv) && output.is_none() && io::stdout().is_terminal() {
             return Err(fail("SPIR-V is binary; name a file with `-o`, or read it with `--to spvasm`"));
-        } else if output.as_ref().is_some_and(|output| real_path(output) == real_path(&file)) {
-            return Err(fail("the output would replace the shader; name another file with `-o`"));
         }
+        keep_apart(&file, output.as_deref())?;
+        let settings = settings.settings();
         let extension = file.extension().and_then(|it| it.to_str()).unwrap_or_default().to_lowercase();
         let bytes = match extension == "spv" || Foreign::is_glsl(&extension) {
-            true if to == Format::Wgsl => import(&file, &extension, settings.settings())?.into(),
+            true if entry.is_some() || !settings.overrides.is_empty() => {
+                return Err(fail("GLSL and SPIR-V are imported whole; use `--entry` and `--override` on the result"));
+            }
+            true if to == Format::Wgsl => import(&file, &extension, settings)?.into(),
             true => return Err(fail("GLSL and SPIR-V can only be compiled `--to wgsl`")),
             false => {
-                let mut shader = Shader::open(&file, settings.settings())?;
+                let mut shader = Shader::with_entry(&file, settings, entry.as_deref())?;
                 let mut module = shader.link()?;
                 shader.build(&mut module, Output { version, strip, ..Output::new(to, entry) })?
             }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use shaderd_compile::reflect::{Host, to_host, to_json};
-use shaderd_compile::{Format, Module, Output, Target};
+use shaderd_compile::{Format, Output, Target};
 
-use crate::Status;
 use crate::arguments::{SettingsArguments, shortened};
-use crate::shader::{Shader, deliver};
+use crate::shader::{Shader, deliver, keep_apart};
+use crate::{Status, fail};
 
 #[derive(Args)]
 pub struct Reflect {
@@ -21,8 +21,8 @@ pub struct Reflect {
     /// In JSON, also list the names that change in this target
     #[arg(long, value_parser = ["msl", "hlsl", "glsl"])]
     target: Option<String>,
-    /// List those names as they are when only this entry point is compiled
-    #[arg(long, value_name = "NAME", requires = "target")]
+    /// Take the shader of a host file that has this entry point, and list names as `compile --entry` writes them
+    #[arg(long, value_name = "NAME")]
     entry: Option<String>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "OUT")]
@@ -50,14 +50,27 @@ impl Reflect {
     }
 
     fn reflect(self) -> Result<(), Status> {
-        let mut shader = Shader::open(&self.file, self.settings.settings())?;
+        keep_apart(&self.file, self.output.as_deref())?;
+        let mut shader = Shader::with_entry(&self.file, self.settings.settings(), self.entry.as_deref())?;
         let module = &mut shader.link()?;
+        let entry_points = module.entry_points(self.entry.as_deref()).map_err(fail)?;
         let text = match self.to {
             Language::Json => {
                 let target = self.target.as_deref().and_then(Target::from_name);
-                let renames = target.map(|target| renames(&shader, module, target, self.entry)).transpose()?;
+                // In GLSL each entry point is a text of its own.
+                let entries = if target == Some(Target::Glsl) {
+                    entry_points.into_iter().map(Some).collect()
+                } else {
+                    vec![self.entry]
+                };
+                let outputs = entries.into_iter().filter_map(|entry| {
+                    Some(Output { lists_renames: true, ..Output::new(Format::Of(target?), entry) })
+                });
+                let renames: Vec<_> = outputs
+                    .map(|output| Ok((output.clone(), shader.build(module, output)?)))
+                    .collect::<Result<_, Status>>()?;
                 let path_of = |source| Some(shortened(shader.project.paths().get(&source)?).display().to_string());
-                to_json(module, &renames.unwrap_or_default(), &path_of)
+                to_json(module, &renames, &path_of)
             }
             Language::Rust => to_host(module, Host::Rust),
             Language::Typescript => to_host(module, Host::TypeScript),
@@ -65,20 +78,4 @@ impl Reflect {
         };
         deliver(text.as_bytes(), self.output.as_deref())
     }
-}
-
-/// In GLSL each entry point is a text of its own.
-fn renames(
-    shader: &Shader,
-    module: &mut Module,
-    target: Target,
-    entry: Option<String>,
-) -> Result<Vec<(Output, Vec<u8>)>, Status> {
-    let analysis = module.analysis();
-    let names = analysis.entry_points().map(|item| analysis.label(item).name.as_deref().map(String::from));
-    let names: Vec<_> = names.collect();
-    let entries = if target == Target::Glsl && entry.is_none() { names } else { vec![entry] };
-    let outputs =
-        entries.into_iter().map(|entry| Output { lists_renames: true, ..Output::new(Format::Of(target), entry) });
-    outputs.map(|output| Ok((output.clone(), shader.build(module, output)?))).collect()
 }

@@ -1,5 +1,6 @@
 //! One shader that a subcommand links and turns into something else.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,6 +26,11 @@ pub struct Shader {
 impl Shader {
     /// Loads a file and all that it imports. Like the methods below, it tells the user why it fails.
     pub fn open(path: &Path, settings: Settings) -> Result<Self, Status> {
+        Self::with_entry(path, settings, None)
+    }
+
+    /// Of several shaders in a host file, takes the one that has this entry point, or else the only one that has any.
+    pub fn with_entry(path: &Path, settings: Settings, entry: Option<&str>) -> Result<Self, Status> {
         let overrides = settings.overrides.keys().cloned().collect();
         let (settings, full) = (Arc::new(settings), Resolver::default().resolve(path));
         let mut finder = Finder::new(settings.clone(), Vec::new());
@@ -39,9 +45,8 @@ impl Shader {
         let mut loader = batch.loader();
         let sources =
             if Language::of(path).is_some() { loader.load_host(&full) } else { vec![loader.load(&full, text, config)] };
-        let [source] = sources[..] else {
-            return Err(fail(format!("`{}` holds {} shaders, and this takes just one", path.display(), sources.len())));
-        };
+        let source = choose(&mut loader.project, &sources, entry)
+            .map_err(|problem| fail(format!("`{}` holds {} shaders{problem}", path.display(), sources.len())))?;
         let found = loader.project.workspace.analyze(source).diagnostics();
         loader.supply_names(source, &found);
         Ok(Self { project: loader.project, source, path: path.into(), overrides })
@@ -71,6 +76,33 @@ impl Shader {
         report.add_diagnostics(&self.project, &[(self.source, &self.path)], errors);
         tell(&report.finish());
         Status::Errors
+    }
+}
+
+/// The error ends a sentence.
+fn choose(project: &mut Project, sources: &[Source], entry: Option<&str>) -> Result<Source, String> {
+    let (mut fitting, mut names) = (Vec::new(), BTreeSet::new());
+    for &source in sources {
+        let analysis = project.workspace.analyze(source);
+        let own: Vec<_> = analysis.entry_points().filter_map(|item| analysis.label(item).name.as_deref()).collect();
+        if sources.len() == 1 || own.iter().any(|&name| entry.is_none_or(|entry| entry == name)) {
+            fitting.push(source);
+        }
+        names.extend(own.iter().map(|name| format!("`{name}`")));
+    }
+    match (&fitting[..], entry) {
+        (&[source], _) => Ok(source),
+        _ if names.is_empty() => Err(", and no entry point".into()),
+        ([_, ..], Some(entry)) => Err(format!(", and several have an entry point `{entry}`")),
+        _ => Err(format!("; `compile` and `reflect` take the one with `--entry` {}", Vec::from_iter(names).join(", "))),
+    }
+}
+
+/// Refuses to write over the file that is read.
+pub fn keep_apart(file: &Path, output: Option<&Path>) -> Result<(), Status> {
+    match output.is_some_and(|output| real_path(output) == real_path(file)) {
+        true => Err(fail("the output would replace the shader; name another file with `-o`")),
+        false => Ok(()),
     }
 }
 

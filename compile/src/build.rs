@@ -109,27 +109,30 @@ pub(crate) fn name_of<'db>(analysis: Analysis<'db>, item: Item) -> &'db str {
 }
 
 /// A word that no name in the text starts with.
-pub(crate) fn absent_word(text: &str) -> String {
+fn absent_word(text: &str) -> String {
     const STEM: &str = "shaderd";
     let runs = text.split(STEM).skip(1).map(|rest| rest.len() - rest.trim_start_matches('X').len());
     format!("{STEM}{}", "X".repeat(runs.max().unwrap_or(0) + 1))
 }
 
+/// The one of this name, or else all.
+pub(crate) fn entry_points(analysis: Analysis, entry: Option<&str>) -> Result<Vec<Item>, String> {
+    let Some(entry) = entry else { return Ok(analysis.entry_points().collect()) };
+    let found = analysis.entry_points().find(|&item| name_of(analysis, item) == entry);
+    found.map(|item| vec![item]).ok_or_else(|| format!("there is no entry point `{entry}`; {}", choices(analysis)))
+}
+
 fn chosen(analysis: Analysis, output: &Output) -> Result<Vec<Item>, String> {
-    let all: Vec<_> = analysis.entry_points().collect();
-    let names: Vec<_> = all.iter().map(|&item| format!("`{}`", name_of(analysis, item))).collect();
-    let choices =
-        if all.is_empty() { "this shader has none".into() } else { format!("choose from {}", names.join(", ")) };
-    match &output.entry {
-        Some(entry) => {
-            let found = all.iter().find(|&&item| name_of(analysis, item) == entry);
-            found.map(|&item| vec![item]).ok_or_else(|| format!("there is no entry point `{entry}`; {choices}"))
-        }
-        None if output.format == Format::Of(Target::Glsl) && all.len() != 1 => {
-            Err(format!("GLSL holds one entry point, which `--entry` names; {choices}"))
-        }
-        None => Ok(all),
+    let chosen = entry_points(analysis, output.entry.as_deref())?;
+    if output.format == Format::Of(Target::Glsl) && chosen.len() != 1 {
+        return Err(format!("GLSL holds one entry point, which `--entry` names; {}", choices(analysis)));
     }
+    Ok(chosen)
+}
+
+fn choices(analysis: Analysis) -> String {
+    let names: Vec<_> = analysis.entry_points().map(|item| format!("`{}`", name_of(analysis, item))).collect();
+    if names.is_empty() { "this shader has none".into() } else { format!("choose from {}", names.join(", ")) }
 }
 
 fn missing_overrides(linked: &Linked, analysis: Analysis, entry_points: &[Item]) -> Vec<Diagnostic> {

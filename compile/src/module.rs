@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use shaderd_analysis::check::Signature;
 use shaderd_analysis::{Analysis, Diagnostic, Flags, Options, Severity, Source, Workspace};
 
-use crate::build::name_of;
+use crate::build::{entry_points, name_of};
 use crate::{Linked, link};
 
 pub struct Module {
@@ -58,6 +58,12 @@ impl Module {
     /// Of the linked text. [`Linked::origin`] leads from its ranges back to the sources.
     pub fn analysis(&mut self) -> Analysis<'_> {
         self.parts().1
+    }
+
+    /// The names of all, or this one if there is such an entry point.
+    pub fn entry_points(&mut self, entry: Option<&str>) -> Result<Vec<String>, String> {
+        let analysis = self.analysis();
+        Ok(entry_points(analysis, entry)?.into_iter().map(|item| name_of(analysis, item).into()).collect())
     }
 
     /// The name and the `@id` of each override.

@@ -243,6 +243,18 @@ fn reflect_reports_the_names_that_a_target_changes() {
     );
 }
 
+#[test]
+fn an_entry_point_chooses_among_the_shaders_of_a_host_file() {
+    let host = "const shared = /* wgsl */ `fn one() -> f32 { return 1; }`;
+        const a = /* wgsl */ `${shared} @fragment fn paint() -> @location(0) f32 { return one(); }`;";
+    let other = format!("{host} const b = /* wgsl */ `@compute @workgroup_size(1) fn step_on() {{}}`;");
+    let folder = Folder::new(&[("one.js", host), ("two.js", &other)]);
+    assert_has(&succeeds(&folder, "compile one.js --to msl"), &["float one("]);
+    assert_has(&succeeds(&folder, "reflect two.js --entry step_on"), &["\"compute\""]);
+    assert_has(&folder.run(&["compile", "two.js", "--to", "msl"]).stderr, &["holds 3 shaders", "`paint`, `step_on`"]);
+    assert_has(&folder.run(&["reflect", "one.js", "-o", "one.js"]).stderr, &["would replace the shader"]);
+}
+
 const SHADER: &str =
     "fn helper() -> f32 { return 1; }\n@fragment\nfn paint() -> @location(0) f32 { return helper(); }\n";
 
