@@ -1,0 +1,51 @@
+"""Valid and invalid projects of any size. Each is a set of files, of which `main.wgsl` is the one to work on."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+Files = dict[str, str]
+
+
+def repeated(count: int, template: str, separator: str = "\n") -> str:
+    """`$i` counts from 0, and `$j` from 1."""
+    return separator.join(template.replace("$i", str(i)).replace("$j", str(i + 1)) for i in range(count)) + "\n"
+
+
+def shader(above: str = "", body: str = "") -> Files:
+    """`work` is the only function whose header is a line of its own, so that is where a benchmark types."""
+    entry = "@fragment fn main(@location(0) x: f32) -> @location(0) vec4f { return vec4f(work(x)); }"
+    return {"main.wgsl": f"{above}fn work(x: f32) -> f32 {{\nvar sum = x;\n{body}return sum;\n}}\n{entry}\n"}
+
+
+DECLARATIONS = """struct Light$i { color: vec3f, power: f32 }
+const GAIN$i = $j * 0.5;
+fn shade$i(light: Light$i) -> vec3f { return light.color * work(light.power * GAIN$i); }"""
+STATEMENTS = """let wave$i = sin(x * $j.0) + sum;
+if wave$i > 0.5 { sum += wave$i; }
+var step$i = vec2f(wave$i, 1.0);
+for (var k = 0; k < 3; k++) { step$i.y *= x; }
+sum = max(sum, step$i.y);"""
+
+GROWING: dict[str, Callable[[int], Files]] = {
+    "declarations": lambda n: shader(above=repeated(n // 3, DECLARATIONS)),
+    "statements": lambda n: shader(body=repeated(n // 5, STATEMENTS)),
+    "errors": lambda n: shader(
+        above=repeated(n // 2, "const WRONG$i = missing$i;"), body=repeated(n // 2, "let wrong$i: u32 = x;")
+    ),
+    "line length": lambda n: shader(body=repeated(n, "sum += x * $j.0; /* é */", " ")),
+    "files": lambda n: shader(
+        above=repeated(n // 20, "import package::part$i::shade$i;"), body=repeated(n // 20, "sum += shade$i(x);")
+    )
+    | {f"part{i}.wesl": f"fn shade{i}(x: f32) -> f32 {{ return x * {i}.5; }}\n" for i in range(n // 20)},
+    "flags": lambda n: shader(
+        above=repeated(n // 20, "#ifdef F$i\nconst GAIN$i = $j.0;\n#endif"),
+        body=repeated(n // 20, "#ifdef F$i\nsum *= GAIN$i;\n#endif"),
+    ),
+}
+
+
+def written(files: Files, folder: Path) -> Path:
+    folder.mkdir(parents=True)
+    for name, text in files.items():
+        (folder / name).write_text(text, errors="surrogateescape")
+    return folder / "main.wgsl"
