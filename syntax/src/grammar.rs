@@ -42,6 +42,20 @@ pub(crate) fn skip_to_declaration(p: &mut Parser) {
     p.skip_until(at_declaration);
 }
 
+/// Like [`skip_to_declaration`], from within `open` blocks, whose variables are no declarations.
+pub(crate) fn skip_blocks(p: &mut Parser, mut open: i64) {
+    p.skip_until(|p| {
+        let is_over = if open > 0 { at_boundary(p) } else { at_declaration(p) };
+        open += opens(p.peek());
+        is_over
+    });
+}
+
+/// How a token changes the number of open blocks.
+pub(crate) fn opens(kind: SyntaxKind) -> i64 {
+    i64::from(kind == LBrace) - i64::from(kind == RBrace)
+}
+
 /// Parses `{ item* }`.
 fn braces(p: &mut Parser, mut item: impl FnMut(&mut Parser)) {
     let open = p.range();

@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
     fn declaration(&mut self) -> TextSize {
         let reach = self.attempt(false);
         // A block that is never closed has swallowed the constants and variables after it.
-        if self.unclosed && !self.too_deep { self.attempt(true).max(reach) } else { reach }
+        if self.unclosed && !self.at_open_comment() { self.attempt(true).max(reach) } else { reach }
     }
 
     fn attempt(&mut self, trusts_indentation: bool) -> TextSize {
@@ -96,8 +96,9 @@ impl<'a> Parser<'a> {
         (self.too_deep, self.unclosed, self.trusts_indentation) = (false, false, trusts_indentation);
         let kind = grammar::declaration(self);
         if self.too_deep {
-            self.too_deep = false;
-            grammar::skip_to_declaration(self);
+            (self.too_deep, self.unclosed) = (false, false);
+            let open = self.lexer.tokens[..self.next_token].iter().map(|token| grammar::opens(token.kind)).sum();
+            grammar::skip_blocks(self, open);
             self.errors.retain(|error| error.kind == SyntaxErrorKind::TooDeep);
             (self.recovering, self.settled_at) = (Some(0), 0.into());
         }
@@ -202,6 +203,11 @@ impl<'a> Parser<'a> {
 
     pub fn in_first_column(&mut self) -> bool {
         self.blank_before().ends_with(['\n', '\r'])
+    }
+
+    /// Whether a comment that is never closed has swallowed the rest of the text.
+    fn at_open_comment(&mut self) -> bool {
+        self.at(Eof) && self.lexer.trivia.last().is_some_and(|&last| is_open_comment(last, &self.text[last.range]))
     }
 
     pub fn bump(&mut self) {
@@ -310,8 +316,9 @@ impl<'a> Parser<'a> {
             return None;
         }
         self.recovering = Some(self.errors.len());
-        let (kind, message) = (SyntaxErrorKind::Grammar, message.into());
-        self.errors.push(SyntaxError { kind, range, message, fix, damage: range });
+        // The comment has the error, and what it hides is unknown.
+        let kind = if self.at_open_comment() { SyntaxErrorKind::Hole } else { SyntaxErrorKind::Grammar };
+        self.errors.push(SyntaxError { kind, range, message: message.into(), fix, damage: range });
         self.recovering
     }
 
@@ -399,6 +406,10 @@ impl<'a> Parser<'a> {
     }
 }
 
+fn is_open_comment(trivia: Lexeme, text: &str) -> bool {
+    trivia.kind == BlockComment && block_comment_length(&text[2..]).is_none()
+}
+
 fn trivia_error(trivia: Lexeme, text: &str) -> Option<SyntaxError> {
     let part = |at: usize, length: u32| TextRange::at(trivia.range.start() + TextSize::new(at as u32), length.into());
     let error =
@@ -407,9 +418,9 @@ fn trivia_error(trivia: Lexeme, text: &str) -> Option<SyntaxError> {
         let fix = Fix::new("Remove the byte-order mark", [crate::Edit::replace(trivia.range, "")]);
         let message = "WGSL does not allow a byte-order mark; save the file as UTF-8 without one";
         Some(error(SyntaxErrorKind::Encoding, trivia.range, message, Some(fix)))
-    } else if trivia.kind == BlockComment && block_comment_length(&text[2..]).is_none() {
+    } else if is_open_comment(trivia, text) {
         let message = "this comment is never closed; comments nest, so each `/*` needs its own `*/`";
-        Some(error(SyntaxErrorKind::Grammar, part(0, 2), message, None))
+        Some(SyntaxError { damage: trivia.range, ..error(SyntaxErrorKind::Grammar, part(0, 2), message, None) })
     } else {
         let null = text.find('\0')?;
         Some(error(SyntaxErrorKind::Encoding, part(null, 1), "WGSL does not allow a null character", None))

@@ -80,6 +80,7 @@ fn deep_nesting_is_refused_with_one_error() {
             ("const a = ", "b ? c : "),
             ("const a = ", "f("),
             ("fn f() ", "{"),
+            ("fn f() {\nvar a = 1;\n", "{\nvar b = a;\n"),
             ("fn f() { if a {} ", "else if a {} "),
             ("fn f() { ", "switch a { default { "),
         ] {

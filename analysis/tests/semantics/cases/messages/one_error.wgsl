@@ -40,3 +40,10 @@ struct Varying { uv: vec2f }
 fn first(a: Varyings) {} //~ error[unresolved-name]
 //~ fix second(b: Varying)
 fn second(b: Varyings) {} //~ error[unresolved-name]
+// ---
+// A comment that is never closed hides the end of its function, and what is declared below.
+fn shade() -> f32 {
+var sum = later() + 1.0 /* and then //~ error[syntax]
+    return sum;
+}
+fn later() -> f32 { return 1; }
