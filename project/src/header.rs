@@ -23,15 +23,26 @@ impl Header {
         }
         Self { module: declared_module(text), includes: text.lines().filter_map(include).collect(), modules }
     }
+
+    /// The names, without extension, of the files that it may import or paste.
+    pub fn mentions(&self) -> impl Iterator<Item = &str> {
+        let pasted = self.includes.iter().flat_map(|request| {
+            let written = match request {
+                Request::Module(path) => path[0].as_str(),
+                Request::Include(path) => path.rsplit(['/', '\\']).next().unwrap_or(path),
+            };
+            [written, written.rsplit_once('.').map_or(written, |(stem, _)| stem)]
+        });
+        pasted.chain(self.modules.iter().map(Name::as_str))
+    }
 }
 
 fn modules(text: &str) -> BTreeSet<Name> {
     let ends_word = |c: char| !c.is_alphanumeric() && c != '_' && c != '-';
-    let in_paths = text
-        .match_indices("::")
-        .flat_map(|(at, _)| [text[..at].rsplit(ends_word).next(), text[at + 2..].split(ends_word).next()]);
-    let quoted =
-        text.match_indices("import \"").filter_map(|(at, opening)| text[at + opening.len()..].split('"').next());
+    let find = |word| memchr::memmem::find_iter(text.as_bytes(), word);
+    let in_paths =
+        find("::").flat_map(|at| [text[..at].rsplit(ends_word).next(), text[at + 2..].split(ends_word).next()]);
+    let quoted = find("import \"").filter_map(|at| text[at..].split('"').nth(1));
     in_paths.flatten().chain(quoted.flat_map(|path| path.split(ends_word))).map(Name::new).collect()
 }
 

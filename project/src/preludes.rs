@@ -26,6 +26,15 @@ pub(crate) struct Preludes {
 }
 
 impl Preludes {
+    /// Whether a file is in any list.
+    pub fn names(&self, file: &Path) -> bool {
+        self.rules.iter().flat_map(|rule| self.files(rule)).any(|it| it == file)
+    }
+
+    fn files(&self, rule: &PreludeRule) -> impl Iterator<Item = PathBuf> {
+        rule.files.iter().map(|file| crate::disk::real_path(&self.base.join(file)))
+    }
+
     /// In order. A file that is in a list has only those before it.
     pub fn of(&self, shader: Option<&Path>) -> Vec<PathBuf> {
         let relative = shader.and_then(|shader| shader.strip_prefix(&self.base).ok());
@@ -33,10 +42,7 @@ impl Preludes {
             Some(relative) => rule.matcher.matched_path_or_any_parents(relative, false).is_ignore(),
             None => rule.pattern == "*",
         };
-        let files = |rule: &PreludeRule| {
-            let paths = rule.files.iter().map(|file| crate::disk::real_path(&self.base.join(file)));
-            paths.take_while(|path| Some(&**path) != shader).collect::<Vec<_>>()
-        };
+        let files = |rule| self.files(rule).take_while(|path| Some(&**path) != shader);
         self.rules.iter().filter(applies).flat_map(files).collect()
     }
 }

@@ -166,7 +166,8 @@ pub(crate) struct Resolver {
     large_hosts: Mutex<VecDeque<Arc<HostFile>>>,
     readings: Memo<Option<Arc<hosts::Reading>>>,
     joins: Memo<Arc<[Join]>>,
-    /// These two are by project folder.
+    /// These three are by project folder.
+    users: Memo<Arc<includers::Users>>,
     mentions: Memo<Arc<joins::Mentions>>,
     declared: Memo<Arc<FxHashSet<String>>>,
 }

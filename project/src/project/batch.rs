@@ -12,6 +12,9 @@ use crate::{Config, Finder, Settings, real_path};
 
 /// Loaded modules are kept for the next file while they have less text than this.
 const KEPT_BYTES: usize = 4 << 20;
+/// Files that import nothing share a database too, since making one costs as much as checking a small file.
+const KEPT_LONE_BYTES: usize = 32 << 10;
+const KEPT_FILES: usize = 256;
 
 /// What the threads of one run share. A file gets the same links whichever files a thread has had before.
 pub struct Batch {
@@ -32,6 +35,7 @@ impl Batch {
             project: self.project(Finder::new(self.settings.clone(), self.roots.clone())),
             batch: self,
             last: None,
+            loads: 0,
         }
     }
 
@@ -45,23 +49,24 @@ pub struct Loader<'a> {
     pub project: Project,
     batch: &'a Batch,
     last: Option<Source>,
+    /// How many files the project was asked for.
+    loads: usize,
 }
 
 impl Loader<'_> {
     /// Links a file that has been read, and whose folder has a real path. The one before it may be dropped.
     pub fn load(&mut self, path: &Path, text: String, config: Config) -> Source {
-        let (project, is_link) = (&mut self.project, path.is_symlink());
-        if !project.hostings.is_empty() {
-            *project = self.batch.project(mem::take(&mut project.finder));
-        } else if let Some(last) = self.last {
-            let bytes: usize = project.entries.keys().map(|&source| project.workspace.text(source).len()).sum();
-            // A link is resolved from its own folder too, so it must not stand in for the file that it leads to.
-            if project.entries.len() == 1 || bytes > KEPT_BYTES || is_link || project.alias(last).is_some() {
-                *project = self.batch.project(mem::take(&mut project.finder));
-            } else if mem::take(&mut project.entry(last).lacks_names) {
-                project.queue(last);
-            }
+        let is_link = path.is_symlink();
+        // A link is resolved from its own folder too, so it must not stand in for the file that it leads to.
+        let meets_link = self.last.is_some_and(|last| is_link || self.project.alias(last).is_some());
+        if meets_link || self.is_full() || !self.project.hostings.is_empty() {
+            self.restart();
         }
+        let project = &mut self.project;
+        if let Some(last) = self.last.filter(|&last| mem::take(&mut project.entry(last).lacks_names)) {
+            project.queue(last);
+        }
+        self.loads += 1;
         let origin = Origin::File(if is_link { real_path(path) } else { path.to_owned() });
         let loaded = project.by_origin.get(&origin).copied();
         let source = loaded.unwrap_or_else(|| project.add(Some(origin), Some(path.to_owned()), text, config));
@@ -71,10 +76,20 @@ impl Loader<'_> {
 
     /// Like [`Self::load`], for the shaders in a host file.
     pub fn load_host(&mut self, path: &Path) -> Vec<Source> {
-        (self.project, self.last) = (self.batch.project(mem::take(&mut self.project.finder)), None);
+        self.restart();
         let shaders = self.project.load_shaders(path);
         self.project.link();
         shaders
+    }
+
+    fn is_full(&self) -> bool {
+        let Project { entries, workspace, .. } = &self.project;
+        let bytes: usize = entries.keys().map(|&source| workspace.text(source).len()).sum();
+        self.loads == KEPT_FILES || bytes > if entries.len() > self.loads { KEPT_BYTES } else { KEPT_LONE_BYTES }
+    }
+
+    fn restart(&mut self) {
+        (self.project, self.last, self.loads) = (self.batch.project(mem::take(&mut self.project.finder)), None, 0);
     }
 
     /// Whether another shader imports or includes a source.

@@ -1,8 +1,11 @@
 //! The files that paste a shader, whose names it may therefore use, and those that may use its own.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use shaderd_analysis::Request;
+use rustc_hash::FxHashMap;
+use shaderd_analysis::{Name, Request};
 
 use super::{Found, Importer, Origin, Resolver, distance};
 
@@ -11,18 +14,29 @@ const MOST_CONTEXTS: usize = 8;
 /// The search upwards ends after this many files.
 const MOST_INCLUDERS: usize = 256;
 
+/// The shaders of a project, by the files that each may use.
+pub(super) struct Users {
+    all: Vec<PathBuf>,
+    by_name: FxHashMap<Name, Vec<PathBuf>>,
+}
+
+impl Users {
+    fn of(&self, name: &str) -> &[PathBuf] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
 impl Resolver {
     /// Those that nothing else includes, the nearest first.
     pub(super) fn outermost_includers(&self, shader: &Importer) -> Vec<Origin> {
-        let (folder, files) = (shader.folder(), self.shaders_around(shader));
+        let folder = shader.folder();
         let (mut reached, mut outermost, mut next) = (vec![shader.path.clone()], Vec::new(), 0);
         while let Some(included) = reached.get(next).cloned() {
-            let is_includer = |file: &&PathBuf| **file != shader.path && self.pastes(shader, file, &included);
-            let includers: Vec<_> = files.iter().filter(is_includer).take(MOST_INCLUDERS).collect();
+            let includers = self.includers(shader, &included);
             outermost.extend((next > 0 && includers.is_empty()).then_some(included));
             for includer in includers {
-                if reached.len() < MOST_INCLUDERS && !reached.contains(includer) {
-                    reached.push(includer.clone());
+                if reached.len() < MOST_INCLUDERS && !reached.contains(&includer) {
+                    reached.push(includer);
                 }
             }
             next += 1;
@@ -40,18 +54,39 @@ impl Resolver {
         let [stem, folder] =
             [shader.path.file_stem(), shader.folder().file_name()].map(|it| it.unwrap_or_default().to_string_lossy());
         let names: &[&str] = if matches!(&*stem, "mod" | "lib" | "package") { &[&folder, "package"] } else { &[&stem] };
-        self.shaders_around(shader).iter().filter(|file| **file != shader.path).any(|file| {
-            names.iter().any(|&name| self.header(file).modules.contains(name))
-                || self.pastes(shader, file, &shader.path)
-        })
+        let users = self.users_around(shader);
+        let is_imported = names.iter().any(|&name| {
+            users.of(name).iter().any(|file| *file != shader.path && self.header(file).modules.contains(name))
+        });
+        is_imported || !self.includers(shader, &shader.path).is_empty()
     }
 
-    fn shaders_around(&self, shader: &Importer) -> Vec<PathBuf> {
+    /// Those around `shader` that paste `included`.
+    fn includers(&self, shader: &Importer, included: &Path) -> Vec<PathBuf> {
+        let users = self.users_around(shader);
+        let suspects = match shader.config.preludes.names(included) {
+            true => &users.all,
+            false => users.of(&included.file_stem().unwrap_or_default().to_string_lossy()),
+        };
+        let is_includer = |file: &&PathBuf| **file != shader.path && self.pastes(shader, file, included);
+        suspects.iter().filter(is_includer).take(MOST_INCLUDERS).cloned().collect()
+    }
+
+    fn users_around(&self, shader: &Importer) -> Arc<Users> {
         let folder = shader.folder();
         // Without a sign of where the project begins, a folder of shared files is taken to be just inside it.
-        self.shaders_in(match self.project_folder(folder) {
+        let project = match self.project_folder(folder) {
             own if own == folder && is_for_shared_files(folder) => folder.parent().unwrap_or(folder),
             project => project,
+        };
+        self.users.get(project, || {
+            let (all, mut by_name) = (self.shaders_in(project), FxHashMap::<Name, Vec<PathBuf>>::default());
+            for file in &all {
+                for name in BTreeSet::from_iter(self.header(file).mentions()) {
+                    by_name.entry(name.into()).or_default().push(file.clone());
+                }
+            }
+            Arc::new(Users { all, by_name })
         })
     }
 
