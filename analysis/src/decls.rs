@@ -12,6 +12,7 @@ use shaderd_syntax::{
 use crate::conditions::{Reach, parts};
 use crate::inputs::{ItemKind, Label, Placement, Variants};
 use crate::outline::{self, Conditions};
+use crate::warm::Cold;
 use crate::workspace::{Database, SETTLED};
 use crate::{Decl, MAX_SOURCE_BYTES, Source};
 
@@ -37,6 +38,7 @@ impl Decls {
             false => placement.tree.edit(text, deleted, inserted),
         };
         (self.parsed, self.is_refused) = (text.text_len(), is_refused);
+        placement.cold = Cold::after(reparsed.new.len(), inserted);
 
         let changed = &placement.tree.chunks()[reparsed.new.clone()];
         let mut conditions = Vec::new();

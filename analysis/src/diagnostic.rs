@@ -70,6 +70,7 @@ impl Analysis<'_> {
     /// In the order of the text.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
         let options = self.options();
+        self.check_ahead();
         let mut diagnostics = self.mistakes();
         self.lint(&mut diagnostics);
         diagnostics

@@ -10,6 +10,7 @@ use shaderd_syntax::{Condition, GreenNode, Node, SyntaxError, Text, TextRange, T
 use crate::conditions::{Branch, Configuration, Flags, Reach};
 use crate::links::Links;
 use crate::outline::Outline;
+use crate::warm::Cold;
 use crate::{Name, Rule, Severity};
 
 /// A text to analyse: a file, or a string in one.
@@ -143,6 +144,7 @@ pub struct Placement {
     pub branches: Vec<Branch>,
     /// Directives that are malformed or unmatched, with their ranges in the text.
     pub errors: Vec<SyntaxError>,
+    pub(crate) cold: Option<Cold>,
 }
 
 /// The settings that analysis depends on.

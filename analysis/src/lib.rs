@@ -38,6 +38,7 @@ pub mod types;
 mod validate;
 mod view;
 pub mod vocabulary;
+mod warm;
 mod words;
 mod workspace;
 

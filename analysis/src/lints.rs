@@ -46,6 +46,14 @@ impl Analysis<'_> {
     }
 }
 
+/// Works out all that a declaration has to report.
+pub(crate) fn prepare(db: &dyn Db, decl: Decl) {
+    match decl.label(db).kind {
+        ItemKind::Function => _ = of_function(db, decl),
+        _ => _ = verdict(db, decl),
+    }
+}
+
 /// A function without errors, as the lints read it.
 struct Linter<'db> {
     db: &'db dyn Db,

@@ -19,7 +19,7 @@ use crate::{Decl, Definition, Item, Location, Name, Options, Source, check, lowe
 #[derive(Clone, Copy)]
 pub struct Analysis<'db> {
     pub(crate) db: &'db dyn Db,
-    storage: &'db Database,
+    pub(crate) storage: &'db Database,
     source: Source,
 }
 
@@ -52,6 +52,7 @@ impl<'db> Analysis<'db> {
 
     /// Whether [`crate::Workspace::follow_plan`] has nothing to do.
     pub fn is_planned(self) -> bool {
+        self.lower_ahead();
         plan(self.db, self.source).updates.is_empty()
     }
 

@@ -142,6 +142,7 @@ impl Workspace {
 
     /// Tells each declaration what it depends on.
     pub fn follow_plan(&mut self, source: Source) {
+        self.unprepared(source).lower_ahead();
         for (decl, reach) in plan(&self.db, source).updates.clone() {
             decl.set_reach(&mut self.db).to(reach);
         }

@@ -1,13 +1,11 @@
 //! `shaderd check`.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io;
 use std::mem::ManuallyDrop;
-use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
@@ -16,10 +14,11 @@ use shaderd_compile::{Compiler, Refusal, Target};
 use shaderd_project::{
     Batch, Config, Contents, Finder, Language, Loader, diagnostics, is_spare_name, naga_job, read, real_path, shaders,
 };
+use shaderd_syntax::in_parallel;
 
 use crate::arguments::{Resolver, SettingsArguments, shortened};
 use crate::report::{File, Format, Report};
-use crate::{Status, fail, large_stack, print, tell};
+use crate::{Status, fail, print, tell};
 
 #[derive(Args)]
 pub struct Check {
@@ -66,7 +65,7 @@ impl Check {
         }
         let roots = self.paths.iter().filter(|path| path.is_dir()).map(|path| real_path(path));
         let batch = Batch::new(settings, roots.collect(), shaders.iter().map(|shader| &*shader.full));
-        for outcome in check_all(&batch, &shaders, self.format)? {
+        for outcome in check_all(&batch, &shaders, self.format) {
             match outcome {
                 Ok(None) => {}
                 Ok(Some(of_shader)) => {
@@ -119,29 +118,18 @@ pub fn gather(paths: &[PathBuf], finder: &mut Finder, also: fn(&Path) -> bool) -
 }
 
 /// In parallel, with the outcomes in the order of the shaders.
-fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> io::Result<Vec<Outcome>> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let (mut compiler, mut outcomes) = (Compiler::default(), Vec::new());
-        // It is left to the end of the process, which frees it faster.
-        let mut loader = ManuallyDrop::new(batch.loader());
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(shader) = shaders.get(index) else { return outcomes };
-            outcomes.push((index, check(shader, format, &mut loader, &mut compiler)));
-        }
-    };
-    let threads = if shaders.len() > 1 { thread::available_parallelism()?.get().min(shaders.len()) } else { 1 };
-    let mut outcomes = thread::scope(|scope| {
-        // Where memory is short, fewer threads do the same work.
-        let helpers: Vec<_> = (1..threads).map_while(|_| large_stack().spawn_scoped(scope, work).ok()).collect();
-        let mut outcomes = work();
-        outcomes
-            .extend(helpers.into_iter().flat_map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic))));
-        outcomes
-    });
-    outcomes.sort_by_key(|&(index, _)| index);
-    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> Vec<Outcome> {
+    // A loader is left to the end of the process, which frees it faster.
+    let tools = || RefCell::new((ManuallyDrop::new(batch.loader()), Compiler::default()));
+    in_parallel(
+        shaders,
+        &tools(),
+        |_| tools(),
+        |tools, shader| {
+            let (loader, compiler) = &mut *tools.borrow_mut();
+            check(shader, format, loader, compiler)
+        },
+    )
 }
 
 fn check(shader: &Shader, format: Format, loader: &mut Loader, compiler: &mut Compiler) -> Outcome {

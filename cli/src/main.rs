@@ -14,10 +14,9 @@ mod shader;
 use std::io::{self, Write};
 use std::panic::resume_unwind;
 use std::process::ExitCode;
-use std::thread;
 
 use clap::{Args, Parser, Subcommand};
-use shaderd_syntax::STACK_SIZE;
+use shaderd_syntax::large_stack;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -94,11 +93,6 @@ fn run(command: Command) -> io::Result<Status> {
         Command::Fmt(fmt) => fmt.run(),
         Command::NagaWorker => shaderd_compile::work().map(|()| Status::Fine),
     }
-}
-
-/// Analysis runs only on such threads.
-fn large_stack() -> thread::Builder {
-    thread::Builder::new().stack_size(STACK_SIZE)
 }
 
 /// Writes a result, without its colours unless to a terminal. A reader that has left, like `head`, is no failure.

@@ -48,8 +48,11 @@ impl Cache {
         let fixed = SyntaxKind::Ident as usize;
         let slot = if kind.has_one_spelling() {
             &mut self.slots[kind as usize]
+        } else if kind == SyntaxKind::Whitespace && text == " " {
+            &mut self.slots[fixed]
         } else {
-            let slot = &mut self.slots[fixed + FxBuildHasher.hash_one(text.as_bytes()) as usize % (SLOTS - fixed)];
+            let slot =
+                &mut self.slots[fixed + 1 + FxBuildHasher.hash_one(text.as_bytes()) as usize % (SLOTS - fixed - 1)];
             slot.take_if(|slot| slot.token.text() != text || slot.token.kind() != kind.into());
             slot
         };

@@ -30,7 +30,21 @@ pub(crate) struct Lexer<'a> {
 }
 
 /// The token at `offset`, taken on its own.
+#[inline]
 pub(crate) fn lexeme_at(text: &str, offset: usize) -> Lexeme {
+    // Half of all tokens are these, and starting logos costs more than they do.
+    let kind = match text.as_bytes()[offset..] {
+        [b' ', b'!'..=b'~', ..] => Whitespace,
+        [b'(', ..] => LParen,
+        [b')', ..] => RParen,
+        [b',', ..] => Comma,
+        [b';', ..] => Semicolon,
+        _ => return any_lexeme_at(text, offset),
+    };
+    Lexeme { kind, range: TextRange::at(TextSize::new(offset as u32), 1.into()) }
+}
+
+fn any_lexeme_at(text: &str, offset: usize) -> Lexeme {
     let mut lexer = SyntaxKind::lexer(&text[offset..]);
     let kind = lexer.next().map_or(Eof, |kind| kind.unwrap_or(Unknown));
     let (kind, length) = match lexer.remainder().as_bytes() {

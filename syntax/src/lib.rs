@@ -19,6 +19,7 @@ mod lexer;
 mod markup;
 mod parser;
 mod text;
+mod threads;
 mod tree;
 pub mod words;
 
@@ -31,6 +32,7 @@ pub use markup::{
 };
 pub use rowan::{GreenNode, TextLen, TextRange, TextSize};
 pub use text::{Encoding, Position, Text};
+pub use threads::{in_parallel, large_stack};
 pub use tree::{Chunk, Reparsed, Tree};
 
 /// An identifier. Most are short enough to be held without an allocation.

@@ -9,8 +9,8 @@ pub struct Text {
     string: String,
     /// The start of every line but the first.
     line_starts: Vec<TextSize>,
-    /// Lets columns be computed without reading their line, which in minified code is the whole file.
-    non_ascii_bytes: usize,
+    /// Bytes less characters. Where it is 0, columns are computed without reading their line, which may be the whole file.
+    extra_bytes: usize,
 }
 
 /// A line and a column, both from 0.
@@ -43,11 +43,11 @@ impl Text {
     /// The string must be shorter than 4 GiB.
     pub fn new(string: String) -> Self {
         let line_starts = line_starts(&string, 0..string.len()).collect();
-        Self { non_ascii_bytes: non_ascii_bytes(&string), string, line_starts }
+        Self { extra_bytes: extra_bytes(&string), string, line_starts }
     }
 
     pub fn replace(&mut self, range: TextRange, with: &str) {
-        self.non_ascii_bytes = self.non_ascii_bytes + non_ascii_bytes(with) - non_ascii_bytes(&self.string[range]);
+        self.extra_bytes = self.extra_bytes + extra_bytes(with) - extra_bytes(&self.string[range]);
         self.string.replace_range(Range::<usize>::from(range), with);
         let first = self.line_starts.partition_point(|&start| start < range.start());
         let kept = self.line_starts.partition_point(|&start| start <= range.end());
@@ -115,7 +115,7 @@ impl Text {
     }
 
     fn counts_bytes(&self, encoding: Encoding) -> bool {
-        encoding == Encoding::Utf8 || self.non_ascii_bytes == 0
+        encoding == Encoding::Utf8 || self.extra_bytes == 0
     }
 }
 
@@ -133,8 +133,8 @@ impl Deref for Text {
     }
 }
 
-fn non_ascii_bytes(text: &str) -> usize {
-    if text.is_ascii() { 0 } else { text.bytes().filter(|byte| !byte.is_ascii()).count() }
+fn extra_bytes(text: &str) -> usize {
+    text.len() - text.chars().count()
 }
 
 /// The offsets that follow the line endings whose last byte is in `range`.

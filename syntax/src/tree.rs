@@ -1,5 +1,6 @@
 //! A file's syntax, and how it follows edits.
 
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use rowan::{GreenNode, TextLen, TextRange, TextSize};
 
 use crate::cache::Cache;
 use crate::parser::Parser;
-use crate::{Markup, Node, SyntaxError, SyntaxKind};
+use crate::{Markup, Node, SyntaxError, SyntaxKind, in_parallel};
 
 /// A top-level declaration, or the gap between two.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +66,7 @@ impl Tree {
         let mut offset = first.checked_sub(1).map_or(0.into(), |last| chunks[last].range().end());
         let mut kept = chunks.partition_point(|chunk| chunk.start < deleted.end());
         let mut fresh = Vec::new();
+        let mut ahead = parse_ahead(text, TextRange::at(deleted.start(), inserted)).peekable();
         Cache::with(|cache| {
             let mut parser = Parser::new(cache);
             loop {
@@ -72,7 +74,8 @@ impl Tree {
                 if offset == chunks.get(kept).map_or(text.text_len(), moved) {
                     break;
                 }
-                let chunk = parser.chunk(text, offset);
+                while ahead.next_if(|chunk| chunk.start < offset).is_some() {}
+                let chunk = ahead.next_if(|chunk| chunk.start == offset).unwrap_or_else(|| parser.chunk(text, offset));
                 offset = chunk.range().end();
                 fresh.push(chunk);
             }
@@ -97,4 +100,26 @@ impl Tree {
     pub fn root(&self) -> GreenNode {
         GreenNode::new(SyntaxKind::Root.into(), self.chunks.iter().map(|chunk| chunk.green.clone().into()))
     }
+}
+
+/// Parses a long range on all cores, cut where declarations seem to end. A chunk depends on no text before it, so one that
+/// did not look past its cut is right if the real parse arrives at its start.
+fn parse_ahead(text: &str, range: TextRange) -> impl Iterator<Item = Chunk> {
+    const PIECE: usize = 16 << 10;
+    let cut_after = |&last: &TextSize| {
+        let earliest = usize::from(last) + PIECE;
+        let rest = text.as_bytes().get(earliest..range.end().into())?;
+        Some(TextSize::new((earliest + memchr::memmem::find(rest, b"\n}")? + 2) as u32))
+    };
+    let cuts: Vec<_> = successors(Some(range.start()), cut_after).collect();
+    let pieces: Vec<_> = cuts.windows(2).map(|cuts| TextRange::new(cuts[0], cuts[1])).collect();
+    let parse = |_: &(), piece: &TextRange| {
+        Cache::with(|cache| {
+            let (mut parser, text) = (Parser::new(cache), &text[..piece.end().into()]);
+            let mut chunk_at = |offset| (offset < piece.end()).then(|| parser.chunk(text, offset));
+            let chunks = successors(chunk_at(piece.start()), |last| chunk_at(last.range().end()));
+            chunks.filter(|chunk| chunk.start + chunk.reach <= piece.end()).collect::<Vec<_>>()
+        })
+    };
+    in_parallel(&pieces, &(), |_| (), parse).into_iter().flatten()
 }

@@ -1,5 +1,8 @@
 //! Conversions between types of the same shape.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
 use super::{Constant, Outcome, Value, compose, round_float};
 use crate::types::{Scalar, Type};
 
@@ -7,8 +10,31 @@ pub fn convert(from: Constant, to: Type) -> Outcome {
     match (from.ty, to) {
         _ if from.ty == to => Ok(from.value.clone()),
         (Type::Scalar(source), Type::Scalar(target)) => scalar(source, from.value, target),
-        _ => compose(from.value.parts().len(), |index| convert(from.part(index), to.part(index))),
+        _ if from.value.parts().len() > 16 => table(from, to),
+        _ => parts(from, to),
     }
+}
+
+fn parts(from: Constant, to: Type) -> Outcome {
+    compose(from.value.parts().len(), |index| convert(from.part(index), to.part(index)))
+}
+
+/// An abstract array is converted wherever it is indexed at run time, so the last few results are remembered.
+fn table(from: Constant, to: Type) -> Outcome {
+    const REMEMBERED: usize = 8;
+    thread_local! {
+        static RECENT: RefCell<VecDeque<(Value, Type, Outcome)>> = RefCell::default();
+    }
+    let is_same =
+        |(value, ty, _): &&(Value, Type, Outcome)| std::ptr::eq(value.parts(), from.value.parts()) && *ty == to;
+    RECENT.with_borrow(|recent| recent.iter().find(is_same).map(|known| known.2.clone())).unwrap_or_else(|| {
+        let outcome = parts(from, to);
+        RECENT.with_borrow_mut(|recent| {
+            recent.truncate(REMEMBERED - 1);
+            recent.push_front((from.value.clone(), to, outcome.clone()));
+        });
+        outcome
+    })
 }
 
 pub const LARGEST_F32: &str = "the largest `f32` is `0x1.fffffep+127`, a little above `3.40282346e38`";

@@ -47,7 +47,7 @@ pub(crate) fn is_settled(db: &dyn Db, user: Item, global: &Global) -> bool {
             let (decl, reach) = (used.decl(db), used.decl(db).reach(db));
             let mut found = candidates(db, source, &global.path).iter();
             let is_only = found.next().is_some_and(|first| first.guard == Condition::Always || found.next().is_none());
-            is_only && reach.flags.is_empty() && !reach.uses_root && decl.variants(db).is_none()
+            is_only && reach.is_plain() && decl.variants(db).is_none()
         }
         Definition::Predeclared(_) => {
             Resolver::new(db, source, Configuration::default()).predeclared(&global.path).is_some()

@@ -70,7 +70,9 @@ impl<'db> Lowerer<'db> {
             }
             Some(Field { attributes, name: name.text().into(), name_range: name.range(), ty, range: node.range() })
         };
-        fields.filter_map(&mut lower).collect()
+        let mut fields: Vec<_> = fields.filter_map(&mut lower).collect();
+        fields.shrink_to_fit();
+        fields
     }
 
     pub(super) fn binding(&mut self, binding: ast::Binding<'db>, at_module_scope: bool) -> Binding {

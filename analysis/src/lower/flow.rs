@@ -6,7 +6,8 @@ use crate::finding::Report;
 use crate::hir::{Behavior, Block, Code, ExprId, ExprKind, Field, Loop, Stmt, StmtKind};
 use crate::{Rule, Severity};
 
-pub fn block(statements: Vec<Stmt>, range: TextRange) -> Block {
+pub fn block(mut statements: Vec<Stmt>, range: TextRange) -> Block {
+    statements.shrink_to_fit();
     let mut behavior = Behavior::NEXT;
     for statement in &statements {
         if behavior.contains(Behavior::NEXT) {

@@ -102,7 +102,7 @@ struct Search<'db> {
 
 impl<'db> Search<'db> {
     pub fn new(db: &'db dyn Db) -> Self {
-        Self { db, found: Vec::new(), open: Vec::new(), steps: 256 }
+        Self { db, found: Vec::with_capacity(1), open: Vec::new(), steps: 256 }
     }
 
     fn add(&mut self, guard: Condition, target: Target) {

@@ -47,6 +47,25 @@ fn trees_are_lossless_and_edits_equal_a_fresh_parse() {
 }
 
 #[test]
+fn a_long_text_parses_as_it_does_piece_by_piece() {
+    for seed in 0..3 {
+        let (mut rng, mut text, mut tree) = (Rng::with_seed(seed), String::new(), Tree::default());
+        for _ in 0..100 {
+            let (mut piece, end) = (Text::new(SHADER.replace("} }\n", "\n} }\n")), text.text_len());
+            let (range, inserted) = random_edit(&mut rng, &piece);
+            piece.replace(range, &inserted);
+            // An open comment or branch would hide the rest.
+            if Tree::parse(&format!("{}\nfn f() {{}}", &*piece)).chunks().last().unwrap().range().len() != 9.into() {
+                continue;
+            }
+            text += &piece;
+            tree.edit(&text, TextRange::empty(end), piece.text_len());
+        }
+        assert!(tree == Tree::parse(&text), "seed {seed}");
+    }
+}
+
+#[test]
 fn an_edit_reparses_only_what_it_touches() {
     for (before, inserted, expected) in
         [("sum = 0.0", "(", "fn total"), ("A light", "x", "\n// xA light"), ("power", "p", "struct Light")]
