@@ -15,8 +15,10 @@ FLOOR = 1
 
 def figures(shaderd: str, path: Path) -> Figures:
     found = requests(shaderd, path, path.parent, counts_cpu=True)
-    for subcommand in SUBCOMMANDS:
-        _, found[subcommand], found[f"{subcommand}, MB"] = run(shaderd, *subcommand.split(), path)
+    commands = {words: [*words.split(), path] for words in SUBCOMMANDS}
+    commands |= {f"{words} FOLDER": [*words.split(), path.parent] for words in ("check", "fmt --check")}
+    for name, arguments in commands.items():
+        _, found[name], found[f"{name}, MB"] = run(shaderd, *arguments)
     return found
 
 

@@ -25,6 +25,7 @@ if wave$i > 0.5 { sum += wave$i; }
 var step$i = vec2f(wave$i, 1.0);
 for (var k = 0; k < 3; k++) { step$i.y *= x; }
 sum = max(sum, step$i.y);"""
+SPARE_BINDING = "@group(0) @binding(0) var spare: sampler;\n" + shader()["main.wgsl"]
 
 GROWING: dict[str, Callable[[int], Files]] = {
     "declarations": lambda n: shader(above=repeated(n // 3, DECLARATIONS)),
@@ -37,6 +38,7 @@ GROWING: dict[str, Callable[[int], Files]] = {
         above=repeated(n // 20, "import package::part$i::shade$i;"), body=repeated(n // 20, "sum += shade$i(x);")
     )
     | {f"part{i}.wesl": f"fn shade{i}(x: f32) -> f32 {{ return x * {i}.5; }}\n" for i in range(n // 20)},
+    "unrelated files": lambda n: shader() | {f"other{i}.wgsl": SPARE_BINDING for i in range(n // 20)},
     "flags": lambda n: shader(
         above=repeated(n // 20, "#ifdef F$i\nconst GAIN$i = $j.0;\n#endif"),
         body=repeated(n // 20, "#ifdef F$i\nsum *= GAIN$i;\n#endif"),

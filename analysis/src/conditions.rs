@@ -74,12 +74,12 @@ impl Configuration {
 
     /// Without what a declaration cannot tell apart.
     pub(crate) fn restricted(self, reach: &Reach) -> Self {
-        let matters = |flag| reach.has_any_flag || reach.flags.binary_search(flag).is_ok();
-        Self::new(
-            self.flags().filter(|(flag, _)| matters(flag)).cloned(),
-            self.is_exact,
-            self.root.filter(|_| reach.uses_root),
-        )
+        let root = self.root.filter(|_| reach.uses_root);
+        if reach.has_any_flag {
+            return Self { root, ..self };
+        }
+        let set = reach.flags.iter().map(|flag| (flag, self.value(flag))).filter(|it| it.1 != FlagValue::UNSET);
+        Self::new(set.map(|(flag, value)| (flag.clone(), value)), self.is_exact, root)
     }
 }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use shaderd_analysis::{Diagnostic, Location, Rule, Severity, Source};
-use shaderd_project::{Locator, Problem, Project};
+use shaderd_project::{Problem, Project};
 use shaderd_syntax::{Encoding, Position, Text, TextRange};
 
 pub use human::{failure, failure_in};
@@ -31,12 +31,12 @@ pub enum Format {
 
 pub struct File<'a> {
     name: Cow<'a, str>,
-    locator: Locator<'a>,
+    text: &'a Text,
 }
 
 impl<'a> File<'a> {
     pub fn new(path: &'a Path, text: &'a Text) -> Self {
-        Self { name: path.to_string_lossy(), locator: Locator::new(text, Encoding::Utf32) }
+        Self { name: path.to_string_lossy(), text }
     }
 }
 
@@ -49,7 +49,8 @@ struct Place<'a> {
 impl Place<'_> {
     /// Its start and its end, counted from 1 and in characters.
     fn bounds(self) -> [Position; 2] {
-        let positions = [self.range.start(), self.range.end()].map(|offset| self.file.locator.position(offset));
+        let positions =
+            [self.range.start(), self.range.end()].map(|offset| self.file.text.position(offset, Encoding::Utf32));
         positions.map(|Position { line, column }| Position { line: line + 1, column: column + 1 })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use shaderd_project::{Configured, Locator, Settings, SettingsFile, watched_files};
+use shaderd_project::{Configured, Settings, SettingsFile, watched_files};
 use shaderd_syntax::Encoding;
 
 use crate::context::range;
@@ -149,9 +149,10 @@ fn settings_diagnostics(state: &State, on_disk: &[SettingsFile]) -> FxHashMap<Ur
 }
 
 fn problems(file: &SettingsFile, encoding: Encoding) -> Vec<lsp::Diagnostic> {
-    let locator = Locator::new(&file.text, encoding);
     let problems = file.problems.iter();
-    problems.map(|it| plain_diagnostic(it.rule, it.severity, it.message.clone(), range(&locator, it.range))).collect()
+    problems
+        .map(|it| plain_diagnostic(it.rule, it.severity, it.message.clone(), range(&file.text, it.range, encoding)))
+        .collect()
 }
 
 /// Editors write null for a setting that is not set.

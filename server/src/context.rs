@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use shaderd_analysis::{Analysis, Diagnostic, Location, Source};
 use shaderd_compile::Refusal;
 use shaderd_ide::Documentation;
-use shaderd_project::{Config, Hosting, Locator, View, is_dependency, readable};
+use shaderd_project::{Config, Hosting, View, is_dependency, readable};
 use shaderd_syntax::{Edit, Encoding, Position, Text, TextRange, TextSize};
 
 use crate::documents::Document;
@@ -55,10 +55,7 @@ impl Surroundings {
             has_sought_contexts: self.has_sought_contexts,
             hosting: &self.hosting,
             around: self,
-            locator: Locator::new(
-                self.hosting.view.as_ref().map_or(analysis.text(), |view| &view.text),
-                self.editor.encoding,
-            ),
+            document: self.hosting.view.as_ref().map_or(analysis.text(), |view| &view.text),
         }
     }
 }
@@ -74,7 +71,7 @@ pub(crate) struct Context<'a> {
     pub has_sought_contexts: bool,
     pub hosting: &'a Hosting,
     around: &'a Surroundings,
-    locator: Locator<'a>,
+    document: &'a Text,
 }
 
 /// A search of the project that diagnostics wait for.
@@ -152,18 +149,18 @@ impl Context<'_> {
 
     pub fn position(&self, offset: TextSize) -> lsp::Position {
         self.analysis.stop_if_cancelled();
-        position(&self.locator, in_file(self.view(), TextRange::empty(offset)).start())
+        position(self.document, in_file(self.view(), TextRange::empty(offset)).start(), self.editor.encoding)
     }
 
     /// The part of it that lies in the shader.
     pub fn text_range(&self, range: lsp::Range) -> TextRange {
-        let range = text_range(self.locator.text, range, self.editor.encoding);
+        let range = text_range(self.document, range, self.editor.encoding);
         self.view().map_or(range, |view| view.to_source(range).unwrap_or_default())
     }
 
     pub fn range(&self, text_range: TextRange) -> lsp::Range {
         self.analysis.stop_if_cancelled();
-        range(&self.locator, in_file(self.view(), text_range))
+        range(self.document, in_file(self.view(), text_range), self.editor.encoding)
     }
 
     /// Nothing for a source that has no URI.
@@ -171,11 +168,9 @@ impl Context<'_> {
         self.analysis.stop_if_cancelled();
         let (Surroundings { uris, paths, .. }, view) = (self.around, self.view_of(source));
         let text = view.map_or_else(|| self.analysis.text_of(source), |view| &view.text);
-        if let Some(uri) = uris.get(&self.around.document).filter(|_| std::ptr::eq(text, self.locator.text)) {
-            return Some(lsp::Location { uri: uri.clone(), range: range(&self.locator, in_file(view, own)) });
-        }
-        let uri = uris.get(&source).cloned().or_else(|| uri_of(paths.get(&source)?))?;
-        Some(lsp::Location { uri, range: range(&Locator::new(text, self.editor.encoding), in_file(view, own)) })
+        let open = uris.get(&self.around.document).filter(|_| std::ptr::eq(text, self.document));
+        let uri = open.or(uris.get(&source)).cloned().or_else(|| uri_of(paths.get(&source)?))?;
+        Some(lsp::Location { uri, range: range(text, in_file(view, own), self.editor.encoding) })
     }
 
     /// As Markdown if the capability `formats` lists that, else as plain text.
@@ -194,7 +189,7 @@ impl Context<'_> {
     }
 
     pub fn text_edit(&self, edit: &Edit) -> lsp::TextEdit {
-        text_edit(&self.locator, in_file(self.view(), edit.range), &edit.text)
+        text_edit(self.document, in_file(self.view(), edit.range), &edit.text, self.editor.encoding)
     }
 }
 
@@ -207,9 +202,9 @@ fn in_file(view: Option<&View>, range: TextRange) -> TextRange {
 }
 
 /// New lines end as the text's first line does.
-pub(crate) fn text_edit(locator: &Locator, replaced: TextRange, new: &str) -> lsp::TextEdit {
-    let ending = locator.text.line_ending();
-    lsp::TextEdit { range: range(locator, replaced), new_text: new.replace("\r\n", "\n").replace('\n', ending) }
+pub(crate) fn text_edit(text: &Text, replaced: TextRange, new: &str, encoding: Encoding) -> lsp::TextEdit {
+    let new_text = new.replace("\r\n", "\n").replace('\n', text.line_ending());
+    lsp::TextEdit { range: range(text, replaced, encoding), new_text }
 }
 
 /// A position outside the text is the nearest one inside.
@@ -222,11 +217,11 @@ pub(crate) fn text_range(text: &Text, range: lsp::Range, encoding: Encoding) -> 
     TextRange::new(start.min(end), start.max(end))
 }
 
-pub(crate) fn position(locator: &Locator, offset: TextSize) -> lsp::Position {
-    let Position { line, column } = locator.position(offset);
+pub(crate) fn position(text: &Text, offset: TextSize, encoding: Encoding) -> lsp::Position {
+    let Position { line, column } = text.position(offset, encoding);
     lsp::Position { line, character: column }
 }
 
-pub(crate) fn range(locator: &Locator, range: TextRange) -> lsp::Range {
-    lsp::Range { start: position(locator, range.start()), end: position(locator, range.end()) }
+pub(crate) fn range(text: &Text, range: TextRange, encoding: Encoding) -> lsp::Range {
+    lsp::Range { start: position(text, range.start(), encoding), end: position(text, range.end(), encoding) }
 }

@@ -1,17 +1,20 @@
 //! A text that knows where its lines start. Lines end at `\n`, `\r\n` or `\r`, as in the Language Server Protocol.
 
 use std::ops::{Deref, Range};
+use std::sync::OnceLock;
 
 use rowan::{TextLen, TextRange, TextSize};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Text {
     string: String,
     /// The start of every line but the first.
     line_starts: Vec<TextSize>,
-    /// Bytes less characters. Where it is 0, columns are computed without reading their line, which may be the whole file.
-    extra_bytes: usize,
+    /// For each encoding, the units before every multiple of [`STRIDE`] bytes. Only long lines need them.
+    totals: [OnceLock<Vec<u32>>; 3],
 }
+
+const STRIDE: usize = 256;
 
 /// A line and a column, both from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,11 +33,15 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    fn width(self, character: char) -> u32 {
+    /// The units of the characters that start in `bytes`, which are UTF-8.
+    fn count(self, bytes: &[u8]) -> u32 {
+        let count = |is_counted: fn(u8) -> bool| bytes.iter().map(|&byte| u32::from(is_counted(byte))).sum::<u32>();
+        let characters = || count(|byte| !matches!(byte, 0x80..0xC0));
         match self {
-            Self::Utf8 => character.len_utf8() as u32,
-            Self::Utf16 => character.len_utf16() as u32,
-            Self::Utf32 => 1,
+            _ if bytes.is_ascii() => bytes.len() as u32,
+            Self::Utf8 => bytes.len() as u32,
+            Self::Utf16 => characters() + count(|byte| byte >= 0xF0),
+            Self::Utf32 => characters(),
         }
     }
 }
@@ -43,11 +50,11 @@ impl Text {
     /// The string must be shorter than 4 GiB.
     pub fn new(string: String) -> Self {
         let line_starts = line_starts(&string, 0..string.len()).collect();
-        Self { extra_bytes: extra_bytes(&string), string, line_starts }
+        Self { string, line_starts, totals: Default::default() }
     }
 
     pub fn replace(&mut self, range: TextRange, with: &str) {
-        self.extra_bytes = self.extra_bytes + extra_bytes(with) - extra_bytes(&self.string[range]);
+        self.totals = Default::default();
         self.string.replace_range(Range::<usize>::from(range), with);
         let first = self.line_starts.partition_point(|&start| start < range.start());
         let kept = self.line_starts.partition_point(|&start| start <= range.end());
@@ -87,35 +94,44 @@ impl Text {
     }
 
     pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {
-        let offset = TextSize::new(self.string.floor_char_boundary(offset.into()) as u32);
-        let line = self.line_starts.partition_point(|&start| start <= offset) as u32;
-        let before = &self.string[TextRange::new(self.line_start(line), offset)];
-        let column = match self.counts_bytes(encoding) {
-            true => before.len() as u32,
-            false => before.chars().map(|character| encoding.width(character)).sum(),
+        let offset = self.string.floor_char_boundary(offset.into());
+        let line = self.line_starts.partition_point(|&start| usize::from(start) <= offset) as u32;
+        let start = usize::from(self.line_start(line));
+        let column = match offset - start {
+            ..=STRIDE => encoding.count(&self.string.as_bytes()[start..offset]),
+            _ => self.count_before(offset, encoding) - self.count_before(start, encoding),
         };
         Position { line, column }
+    }
+
+    fn count_before(&self, offset: usize, encoding: Encoding) -> u32 {
+        let bytes = self.string.as_bytes();
+        let totals = self.totals[encoding as usize].get_or_init(|| {
+            let strides = bytes.chunks(STRIDE).scan(0, |total, stride| {
+                *total += encoding.count(stride);
+                Some(*total)
+            });
+            [0].into_iter().chain(strides).collect()
+        });
+        totals[offset / STRIDE] + encoding.count(&bytes[offset - offset % STRIDE..offset])
     }
 
     /// A position past the end of its line is the end of that line, and one inside a character is its start.
     pub fn offset(&self, position: Position, encoding: Encoding) -> TextSize {
         let range = self.line_range(position.line);
-        let line = &self.string[range];
-        let bytes = if self.counts_bytes(encoding) {
-            line.floor_char_boundary(position.column as usize)
-        } else {
-            let mut column = 0;
-            let is_past = |character| {
-                column += encoding.width(character);
-                column > position.column
-            };
-            line.find(is_past).unwrap_or(line.len())
+        let (line, mut column) = (&self.string[range], 0);
+        let is_past = |character: char| {
+            column += encoding.count(character.encode_utf8(&mut [0; 4]).as_bytes());
+            column > position.column
         };
-        range.start() + TextSize::new(bytes as u32)
+        let plain = line.get(..position.column as usize).filter(|before| before.is_ascii());
+        range.start() + TextSize::new(plain.map(str::len).or_else(|| line.find(is_past)).unwrap_or(line.len()) as u32)
     }
+}
 
-    fn counts_bytes(&self, encoding: Encoding) -> bool {
-        encoding == Encoding::Utf8 || self.extra_bytes == 0
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.string, &self.line_starts) == (&other.string, &other.line_starts)
     }
 }
 
@@ -131,10 +147,6 @@ impl Deref for Text {
     fn deref(&self) -> &str {
         &self.string
     }
-}
-
-fn extra_bytes(text: &str) -> usize {
-    text.len() - text.chars().count()
 }
 
 /// The offsets that follow the line endings whose last byte is in `range`.

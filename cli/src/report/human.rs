@@ -55,7 +55,7 @@ fn headline(style: Style, label: &str, message: &str) -> String {
 
 /// The first line of a place, with that place marked.
 fn excerpt(place: Place, style: Style) -> String {
-    let ([start, _], text) = (place.bounds(), place.file.locator.text);
+    let ([start, _], text) = (place.bounds(), place.file.text);
     let indent = " ".repeat(start.line.ilog10() as usize + 1);
     let origin =
         format!("{indent}{GUTTER}-->{GUTTER:#} {}:{}:{}\n", visible(&place.file.name), start.line, start.column);

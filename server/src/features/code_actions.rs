@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::json;
 use shaderd_analysis::{Diagnostic, Location, Rule, Workspace};
-use shaderd_project::{Locator, SETTINGS_FILE, SettingsFile, real_path};
+use shaderd_project::{SETTINGS_FILE, SettingsFile, real_path};
 use shaderd_syntax::Fix;
 use tower_lsp_server::jsonrpc::Result;
 
@@ -102,7 +102,7 @@ fn record_grouping(
     let open = open_settings.iter().find(|(_, file)| real_path(&file.path) == saved.path);
     let (uri, file) = open.map(|(uri, file)| (uri.clone(), file)).or_else(|| Some((uri_of(&saved.path)?, &saved)))?;
     let edit = grouping.record(&SettingsFile { path: saved.path.clone(), ..file.clone() })?;
-    let edits = [text_edit(&Locator::new(&file.text, cx.editor.encoding), edit.range, &edit.text)];
+    let edits = [text_edit(&file.text, edit.range, &edit.text, cx.editor.encoding)];
     let edit = match open.is_some() || saved.path.exists() {
         true => json!({ "changes": { &uri.0: edits } }),
         false if cx.editor.lists("/workspace/workspaceEdit/resourceOperations", "create") => {

@@ -1,6 +1,5 @@
 //! Formatting of a document, or of some of its lines.
 
-use shaderd_project::Locator;
 use shaderd_syntax::format::{self, Indent};
 use shaderd_syntax::{Edit, Text, TextRange};
 use tower_lsp_server::jsonrpc::Result;
@@ -47,8 +46,7 @@ impl Server {
                 Some(lines) => format::edits_within(&text, whole_lines(&text, lines), options),
                 None => format::edits(&text, options),
             };
-            let locator = Locator::new(&text, encoding);
-            let convert = |edit: Edit| lsp::TextEdit { range: range(&locator, edit.range), new_text: edit.text };
+            let convert = |edit: Edit| lsp::TextEdit { range: range(&text, edit.range, encoding), new_text: edit.text };
             // Code that does not parse has its diagnostics already, so a refusal needs no message on each save.
             Some(edits.unwrap_or_default().into_iter().map(convert).collect())
         };

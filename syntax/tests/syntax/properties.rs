@@ -90,3 +90,19 @@ fn positions_count_in_each_encoding_and_clamp() {
     }
     assert_eq!(text.offset(Position { line: 1, column: 2 }, Encoding::Utf16), 5.into());
 }
+
+#[test]
+fn positions_on_a_long_line_follow_edits() {
+    let mut text = Text::new(format!("é\n{}", "a𝒳é".repeat(200)));
+    for _ in 0..2 {
+        for (offset, _) in text.char_indices().skip(2) {
+            let (before, offset) = (&text[3..offset], TextSize::new(offset as u32));
+            let columns = [before.len(), before.encode_utf16().count(), before.chars().count()];
+            for (encoding, column) in [Encoding::Utf8, Encoding::Utf16, Encoding::Utf32].into_iter().zip(columns) {
+                let position = Position { line: 1, column: column as u32 };
+                assert_eq!((text.position(offset, encoding), text.offset(position, encoding)), (position, offset));
+            }
+        }
+        text.replace(TextRange::empty(3.into()), "𝒳");
+    }
+}
