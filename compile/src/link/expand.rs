@@ -101,7 +101,8 @@ impl<'a> Expander<'a> {
     }
 
     fn expanded(&mut self, text: &str) -> String {
-        replaced(text, self.replacements(text, None))
+        let replacements = self.replacements(text, None);
+        if self.cost > self.budget { String::new() } else { replaced(text, replacements) }
     }
 
     /// naga_oil's `const N = #N;` has a declaration and a macro of one name, and the declaration wins.
