@@ -5,6 +5,7 @@
 //! To find out what a fact depends on, ask again with less [`Trust`].
 
 mod accuracy;
+mod certainty;
 mod data;
 mod expressions;
 mod interval;
@@ -17,6 +18,7 @@ mod shown;
 mod statements;
 mod trust;
 
+pub use certainty::Variant;
 pub use liveness::{Locals, Unused};
 pub(crate) use machine::{Budget, survey};
 use shaderd_syntax::TextRange;
@@ -123,11 +125,9 @@ impl<'db> Analysis<'db> {
         facts(self.db, item, trust)
     }
 
-    /// Whether a declaration means the same under all flags, and has no code that we cannot see or read.
-    pub fn is_settled(self, item: Item) -> bool {
-        item.decl(self.db).variants(self.db).is_none()
-            && (self.body(item).is_none() || is_sound(self.db, item))
-            && self.codes(item).flat_map(|code| &code.globals).all(|global| is_settled(self.db, item, global))
+    /// [`Self::facts`] with at most this many steps for calls and loops. They are not remembered.
+    pub fn facts_within(self, item: Item, trust: Trust, steps: usize) -> Facts {
+        survey(self.db, item, trust, Budget { steps: steps.min(Budget::EDITOR.steps), ..Budget::EDITOR })
     }
 
     pub fn locals(self, item: Item) -> Locals {

@@ -35,8 +35,10 @@ impl Optimize {
         let layout = shader.project.config(shader.source).format_options(Options::default().indent);
         let style = if self.minify { Style::Minified } else { Style::Readable(layout) };
         let mut module = shader.link()?;
-        let linked = module.analysis();
-        let optimized = optimize(linked.text(), linked.options(), style).map_err(|reason| {
+        let (text, options) = (module.analysis().text().to_string(), module.analysis().options().clone());
+        // The optimizer has an analysis of its own, and can use the memory of these two.
+        drop((shader, module));
+        let optimized = optimize(&text, &options, style).map_err(|reason| {
             tell(&report::failure(reason));
             Status::Errors
         })?;

@@ -4,39 +4,25 @@
 //! components under the next numbers. `let lN = 0u;` is noted just before a loop, and `N + 1` in each of its iterations.
 
 mod expressions;
+mod probes;
 
 use fastrand::Rng;
-
-const INPUTS: usize = 4;
+pub use probes::Probe;
 
 pub struct Program {
+    /// It leaves in the buffer a hash of all that it has noted, in order.
     pub text: String,
     /// What its buffer starts as.
     pub words: Vec<u32>,
-}
-
-/// What one probe has seen.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Probe {
-    pub hits: u32,
-    /// The least and the greatest bits.
-    pub extremes: [u32; 2],
-}
-
-impl Probe {
-    /// `words` is the buffer after a run.
-    pub fn read(words: &[u32], number: usize) -> Self {
-        let [hits, least, most, _] = words[INPUTS..].as_chunks().0[number];
-        Self { hits, extremes: [!least, most] }
-    }
+    probes: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Numbers {
-    /// Every correct compiler gives the same buffer.
-    Integers,
+    /// Floats are small whole numbers, so every correct compiler gives the same buffer.
+    Exact,
     /// Some results may be rounded differently, or be indeterminate.
-    WithFloats,
+    Rounded,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,12 +76,12 @@ struct Local {
 struct Function {
     pointee: Option<Ty>,
     parameters: Vec<Ty>,
-    result: Ty,
+    result: Option<Ty>,
 }
 
 struct Generator {
     rng: Rng,
-    types: &'static [Ty],
+    numbers: Numbers,
     text: String,
     /// In the order of their declarations, with those that are shadowed.
     scope: Vec<Local>,
@@ -104,6 +90,7 @@ struct Generator {
     functions: Vec<Function>,
     /// Of the function that is being written.
     result: Option<Ty>,
+    is_entry_point: bool,
     /// Calls in it so far. Few keep the running time short.
     calls: usize,
     names: usize,
@@ -111,34 +98,36 @@ struct Generator {
 }
 
 pub fn program(seed: u64, numbers: Numbers) -> Program {
-    let types = if numbers == Numbers::Integers { &Ty::ALL[..6] } else { &Ty::ALL };
     let (text, scope, functions, (block_start, calls, names, probes)) = Default::default();
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
-        types,
+        numbers,
         text,
         scope,
         block_start,
         functions,
         result: None,
+        is_entry_point: false,
         calls,
         names,
         probes,
     };
     generator.module();
-    let mut words: Vec<u32> = (0..INPUTS).map(|_| generator.rng.u32(..6)).collect();
-    words.resize(INPUTS + 4 * (generator.probes + 1), 0);
-    Program { text: generator.text, words }
+    let mut words: Vec<u32> = (0..4).map(|_| generator.rng.u32(..6)).collect();
+    words.resize(probes::FIRST_WORD + 4 * generator.probes, 0);
+    Program { text: generator.text, words, probes: generator.probes }
 }
 
+/// lavapipe takes milliseconds to compile each access of a buffer, so notes go to a private variable first.
 const PRELUDE: &str = "struct Record { count: i32, point: vec3i, mask: u32 }
-struct Data { inputs: vec4u, probes: array<vec4u> }
+struct Data { inputs: vec4u, trace: u32, probes: array<vec4u> }
 @group(0) @binding(0) var<storage, read_write> data: Data;
+var<private> trace: u32;
 fn note(number: u32, bits: u32) {
-let old = data.probes[number];
-data.probes[number] = vec4u(old.x + 1u, max(old.y, ~bits), max(old.z, bits), old.w * 31u + bits);
+trace = ((trace << 5u) | (trace >> 27u)) * 2654435761u + (bits ^ number);
 }
 ";
+const EPILOGUE: &str = "data.trace = trace;";
 
 impl Generator {
     fn line(&mut self, line: impl AsRef<str>) {
@@ -150,9 +139,7 @@ impl Generator {
     }
 
     fn any_type(&mut self) -> Ty {
-        let scalars =
-            if self.types.contains(&Ty::Float) { &[Ty::Int, Ty::Uint, Ty::Float][..] } else { &[Ty::Int, Ty::Uint] };
-        if self.rng.bool() { self.pick(scalars) } else { self.pick(self.types) }
+        if self.rng.bool() { self.pick(&[Ty::Int, Ty::Uint, Ty::Float]) } else { self.pick(&Ty::ALL) }
     }
 
     fn fresh(&mut self, prefix: &str) -> String {
@@ -173,7 +160,8 @@ impl Generator {
             self.scope.push(Local { name, ty, kind: Kind::Private });
         }
         (0..self.rng.usize(1..4)).for_each(|_| self.function());
-        self.line("@compute @workgroup_size(1) fn main() {\n_ = data.inputs;");
+        self.line("@compute @workgroup_size(1) fn main() {");
+        self.is_entry_point = true;
         self.body(None, Vec::new(), 14);
     }
 
@@ -182,7 +170,7 @@ impl Generator {
         let function = Function {
             pointee,
             parameters: (0..self.rng.usize(..3)).map(|_| self.any_type()).collect(),
-            result: self.any_type(),
+            result: (self.rng.u32(..5) > 0).then(|| self.any_type()),
         };
         let kinds = pointee
             .map(|ty| (ty, Kind::Pointer))
@@ -194,12 +182,12 @@ impl Generator {
             _ => format!("{}: {}", it.name, it.ty.name()),
         });
         self.line(format!(
-            "fn f{}({}) -> {} {{",
+            "fn f{}({}){} {{",
             self.functions.len(),
             declared.collect::<Vec<_>>().join(", "),
-            function.result.name()
+            function.result.map(|ty| format!(" -> {}", ty.name())).unwrap_or_default()
         ));
-        self.body(Some(function.result), parameters, 5);
+        self.body(function.result, parameters, 5);
         self.functions.push(function);
     }
 
@@ -207,14 +195,14 @@ impl Generator {
         (self.result, self.calls, self.block_start) = (result, 0, self.scope.len());
         self.scope.extend(parameters);
         // Every type has a name that nothing shadows. It is a `var`, since naga would fold a `let` and refuse overflows.
-        for &ty in self.types {
+        for ty in Ty::ALL {
             let (name, value) = (self.fresh("s"), self.literal(ty));
             self.line(format!("var {name} = {value};"));
             self.scope.push(Local { name, ty, kind: Kind::Value });
         }
         // Deeper expressions of floats seldom have a value that can be known. These are only in the entry point,
         // since lavapipe inlines every call and is slow to compile long shaders.
-        for _ in 0..if self.types.contains(&Ty::Float) && result.is_none() { length } else { 0 } {
+        for _ in 0..if self.numbers == Numbers::Rounded && self.is_entry_point { length } else { 0 } {
             let (ty, name) = (self.pick(&[Ty::Float, Ty::Float, Ty::Float, Ty::Floats, Ty::Matrix]), self.fresh("v"));
             let value = self.operation(ty, 0);
             self.line(format!("var {name} = {value};"));
@@ -224,18 +212,28 @@ impl Generator {
         }
         (0..length).for_each(|_| self.statement(0, false));
         self.scope.clone().iter().rev().take(4).for_each(|it| self.probe(it.ty, Some(it)));
-        if let Some(ty) = result {
-            let value = self.expression(ty, 2);
-            self.line(format!("return {value};"));
+        if self.is_entry_point {
+            self.line(EPILOGUE);
+        } else if result.is_some() {
+            let exit = self.exit(2);
+            self.line(exit);
         }
         self.line("}");
         self.scope.retain(|it| it.kind == Kind::Private);
+    }
+
+    fn exit(&mut self, depth: usize) -> String {
+        format!("return {};", self.result.map(|ty| self.expression(ty, depth)).unwrap_or_default())
     }
 
     /// Some statements in a scope of their own, after an opening brace.
     fn block(&mut self, depth: usize, in_loop: bool) {
         let outer = std::mem::replace(&mut self.block_start, self.scope.len());
         (0..self.rng.usize(1..4)).for_each(|_| self.statement(depth + 1, in_loop));
+        if !self.is_entry_point && self.rng.u32(..5) == 0 {
+            let exit = self.exit(1);
+            self.line(exit);
+        }
         self.scope.truncate(std::mem::replace(&mut self.block_start, outer));
     }
 
@@ -245,19 +243,23 @@ impl Generator {
         match self.rng.u32(..if depth < MAX_DEPTH { 22 } else { 16 }) {
             0..4 => self.declaration(ty),
             4..9 => self.assignment(ty),
-            9..14 => self.probe(ty, None),
-            14 => {
+            9 if self.rng.u32(..4) == 0 => {
+                let value = self.expression(Ty::Uint, 1);
+                self.line(format!("data.inputs.y = {value};"));
+            }
+            9..13 => self.probe(ty, None),
+            13 => {
                 let call = self.call(None, 2).map(|call| format!("{call};"));
                 self.line(call.unwrap_or_default());
             }
-            15 => {
-                let (condition, value) = (self.expression(Ty::Bool, 2), self.result.map(|ty| self.expression(ty, 1)));
-                let jump = match value {
-                    _ if in_loop && self.rng.u32(..4) > 0 => self.pick(&["break", "continue"]).into(),
-                    Some(value) => format!("return {value}"),
-                    None => return,
+            14..16 => {
+                let condition = self.expression(Ty::Bool, 2);
+                let jump = match self.is_entry_point {
+                    _ if in_loop && self.rng.u32(..3) > 0 => self.pick(&["break;", "continue;"]).into(),
+                    false => self.exit(1),
+                    true => return,
                 };
-                self.line(format!("if {condition} {{ {jump}; }}"));
+                self.line(format!("if {condition} {{ {jump} }}"));
             }
             16..18 => {
                 for opening in ["if", "} else if"].into_iter().take(self.rng.usize(1..3)) {
@@ -310,7 +312,7 @@ impl Generator {
         let operator = match ty {
             Ty::Int | Ty::Uint if self.rng.u32(..6) == 0 => return self.line(format!("{target}++;")),
             Ty::Int | Ty::Uint | Ty::Ints => self.pick(&["", "", "", "+", "-", "*", "/", "%", "^", "|"]),
-            Ty::Float | Ty::Floats => self.pick(&["", "", "+", "-", "*", "/"]),
+            Ty::Float | Ty::Floats if self.numbers == Numbers::Rounded => self.pick(&["", "", "+", "-", "*", "/"]),
             _ => "",
         };
         // Compilers disagree on the order of a compound assignment's read and a call on its right.
@@ -319,28 +321,6 @@ impl Generator {
         let value = self.expression(ty, 2);
         self.calls = if operator.is_empty() { self.calls } else { calls };
         self.line(format!("{target} {operator}= {value};"));
-    }
-
-    fn probe(&mut self, ty: Ty, local: Option<&Local>) {
-        let local = local.and_then(|local| self.visible().into_iter().find(|it| it.name == local.name && it.ty == ty));
-        let (value, name) =
-            (local.map_or_else(|| self.expression(ty, 3), |it| it.reference()), format!("p{}", self.probes));
-        self.line(format!("let {name} = {value};"));
-        let parts: &[&str] = match ty {
-            Ty::Int | Ty::Uint | Ty::Bool | Ty::Float => &[""],
-            Ty::Ints | Ty::Floats => &[".x", ".y", ".z"],
-            Ty::Record => &[".count", ".point.x", ".point.y", ".point.z", ".mask"],
-            Ty::List => &["[0]", "[1]", "[2]", "[3]"],
-            Ty::Matrix => &["[0].x", "[0].y", "[0].z", "[1].x", "[1].y", "[1].z", "[2].x", "[2].y", "[2].z"],
-        };
-        for part in parts {
-            self.line(format!(
-                "note({}u, {}({name}{part}));",
-                self.probes,
-                if ty == Ty::Bool { "u32" } else { "bitcast<u32>" }
-            ));
-            self.probes += 1;
-        }
     }
 
     /// Only the loop's own statements write its counter.

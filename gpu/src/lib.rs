@@ -4,6 +4,9 @@
 pub mod device;
 pub mod generate;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The programs to run, which `SEEDS=FIRST..END` chooses.
 pub fn seeds() -> std::ops::Range<u64> {
     let Ok(seeds) = std::env::var("SEEDS") else { return 0..200 };

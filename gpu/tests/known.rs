@@ -2,7 +2,7 @@
 
 use shaderd_analysis::hir::{Stmt, StmtKind};
 use shaderd_analysis::known::{Iterations, Known, Trust};
-use shaderd_analysis::{Analysis, Constant, Item, Options, Rule, Severity, Type, Value, Workspace};
+use shaderd_analysis::{Analysis, Constant, Item, Options, Severity, Type, Value, Workspace};
 use shaderd_gpu::device::Device;
 use shaderd_gpu::generate::{Numbers, Probe, program};
 use shaderd_gpu::seeds;
@@ -21,15 +21,16 @@ struct Tally {
 fn every_value_that_is_shown_is_what_the_device_computes() {
     let (device, mut tally) = (Device::new().unwrap(), Tally::default());
     for seed in seeds() {
-        let (program, mut workspace) = (program(seed, Numbers::WithFloats), Workspace::default());
+        let (program, mut workspace) = (program(seed, Numbers::Rounded), Workspace::default());
         let source = workspace.add(program.text.clone(), Options::default());
         let analysis = workspace.analyze(source);
         let error = analysis.diagnostics().into_iter().find(|it| it.severity == Severity::Error);
         assert_eq!(error, None, "seed {seed}:\n{}", program.text);
         // What does not rest on an override must hold for another value of it.
         let overrides = if seed % 4 == 0 { &[("TUNED", 5.0)][..] } else { &[] };
-        let words =
-            device.run(&program.text, overrides, &program.words).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let words = device
+            .run(&program.probed(), overrides, &program.words)
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let earlier = tally.faults.len();
         analysis.items().for_each(|item| tally.function(analysis, item, &words, overrides.is_empty()));
         if let Some(fault) = tally.faults.get(earlier) {
@@ -100,39 +101,4 @@ impl Tally {
             }
         }
     }
-}
-
-#[test]
-fn the_fixes_of_lints_keep_meaning() {
-    const ROUNDS: usize = 2;
-    let (device, mut applied) = (Device::new().unwrap(), 0);
-    for seed in seeds().step_by(2) {
-        let (program, mut workspace) = (program(seed, Numbers::Integers), Workspace::default());
-        let source = workspace.add(program.text.clone(), Options::default());
-        for _ in 0..ROUNDS {
-            // From the end, so that each leaves the ranges of the next alone. One kind at a time cannot depend on another.
-            for rule in Rule::ALL.iter().filter(|rule| rule.is_lint()) {
-                let mut untouched = u32::MAX.into();
-                for lint in workspace.analyze(source).diagnostics().into_iter().rev().filter(|it| it.rule == *rule) {
-                    let Some(fix) = lint.fix.filter(|fix| fix.edits.iter().all(|edit| edit.range.end() <= untouched))
-                    else {
-                        continue;
-                    };
-                    untouched = fix.edits[0].range.start();
-                    workspace.set_text(source, fix.apply(workspace.text(source)));
-                    applied += 1;
-                }
-            }
-        }
-        let fixed = workspace.text(source).to_string();
-        let [before, after] = [&program.text, &fixed].map(|text| device.run(text, &[], &program.words));
-        assert!(
-            before.is_ok() && before == after,
-            "seed {seed}: {:?}\n{}\n{fixed}",
-            before.err().or(after.err()),
-            program.text
-        );
-    }
-    println!("{applied} fixes");
-    assert!(applied > 0);
 }

@@ -117,6 +117,11 @@ impl Context<'_> {
         self.view().is_none_or(|view| view.takes(text))
     }
 
+    /// [`Self::takes`], for any source.
+    pub fn takes_in(&self, source: Source, text: &str) -> bool {
+        self.view_of(source).is_none_or(|view| view.takes(text))
+    }
+
     /// What a [search](crate::search) covers: the project's shaders and all that they import. No other request may ask.
     pub fn modules(&self) -> Vec<Analysis<'_>> {
         let Surroundings { uris, paths, .. } = self.around;

@@ -73,10 +73,11 @@ impl Fix {
     }
 
     pub fn apply(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for edit in self.edits.iter().rev() {
-            text.replace_range(std::ops::Range::<usize>::from(edit.range), &edit.text);
+        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+        for edit in &self.edits {
+            edited.extend([&text[done..done.max(edit.range.start().into())], &edit.text]);
+            done = edit.range.end().into();
         }
-        text
+        edited + &text[done..]
     }
 }

@@ -41,16 +41,59 @@ fn a_refactoring_is_offered_only_if_it_raises_no_error() {
     assert_eq!(actions(&mut client, URI, range(1, 15, 15), "refactor.inline"), json!([]));
 }
 
+/// The new texts that an action has for a file.
+fn new_texts<'a>(action: &'a Value, uri: &str) -> Vec<&'a str> {
+    let edits = action["edit"]["changes"][uri].as_array().into_iter().flatten();
+    edits.map(|edit| edit["newText"].as_str().unwrap()).collect()
+}
+
+fn editing(folder: &Folder, name: &str) -> (Client, String) {
+    let (mut client, uri) = (Client::spawn().initialize(json!({ "rootUri": folder.uri("") })), folder.uri(name));
+    client.open(&uri, &std::fs::read_to_string(folder.path(name)).unwrap());
+    (client, uri)
+}
+
 #[test]
-fn parameters_move_only_if_no_other_file_calls_the_function() {
-    let library = "fn mine(a: i32, b: i32) {}\nfn ours(a: i32, b: i32) {}\n";
-    let folder = Folder::new(&[("lib.wgsl", library), ("user.wgsl", "#include \"lib.wgsl\"\nfn f() { ours(1, 2); }")]);
-    let mut client = Client::spawn().initialize(json!({ "rootUri": folder.uri("") }));
-    let uri = folder.uri("lib.wgsl");
-    client.open(&uri, library);
-    assert_eq!(
-        actions(&mut client, &uri, range(0, 8, 8), "refactor")[0]["title"],
-        "Move `a` after `b`, in all calls too"
-    );
-    assert_eq!(actions(&mut client, &uri, range(1, 8, 8), "refactor"), json!([]));
+fn parameters_move_in_the_callers_of_every_dialect() {
+    let folder = Folder::new(&[
+        ("lib.wgsl", "#define_import_path my::lib\nfn pair(a: i32, b: i32) {}\nfn odd(a: i32, b: i32) {}\n"),
+        ("pasted.wgsl", "#include \"lib.wgsl\"\n#define ODD odd(1, 2)\nfn f() { pair(1, 2); }"),
+        ("oil.wgsl", "#import my::lib::pair as two\nfn f() {\n#ifdef A\ntwo(3, 4);\n#endif\nmy::lib::pair(5, 6); }"),
+        ("apart.wgsl", "fn pair(a: i32, b: i32) {} fn f() { pair(7, 8); }"),
+        ("main.js", "import lib from './lib.wgsl';\nconst code = /* wgsl */ `${lib}\nfn f() { pair(9, 10); }`;"),
+    ]);
+    let (mut client, uri) = editing(&folder, "lib.wgsl");
+    let action = &actions(&mut client, &uri, range(1, 8, 8), "refactor")[0];
+    assert_eq!(action["title"], "Move `a` after `b`, in all calls too");
+    let files = ["lib.wgsl", "pasted.wgsl", "oil.wgsl", "apart.wgsl", "main.js"];
+    let expected = [&["b: i32", "a: i32"][..], &["2", "1"], &["4", "3", "6", "5"], &[], &["10", "9"]];
+    assert_eq!(files.map(|name| new_texts(action, &folder.uri(name))), expected);
+    assert_eq!(actions(&mut client, &uri, range(2, 7, 7), "refactor"), json!([]));
+}
+
+#[test]
+fn an_imported_function_is_inlined_if_its_names_mean_the_same() {
+    let library =
+        "const K = 2;\nfn twice(x: f32) -> f32 { return abs(x) * 2; }\nfn scaled(x: f32) -> f32 { return x * K; }";
+    let main =
+        "import super::lib::{twice, scaled};\nconst K = 3;\nfn f(y: f32) -> f32 { return twice(y) + scaled(y); }";
+    let folder = Folder::new(&[("lib.wesl", library), ("main.wesl", main)]);
+    let (mut client, uri) = editing(&folder, "main.wesl");
+    assert_eq!(new_texts(&actions(&mut client, &uri, range(2, 30, 30), "refactor.inline")[0], &uri), ["abs(y) * 2"]);
+    assert_eq!(actions(&mut client, &uri, range(2, 41, 41), "refactor.inline"), json!([]));
+}
+
+#[test]
+fn a_string_is_refactored_where_no_hole_could_matter() {
+    let host = "const code = /* wgsl */ `
+fn f(n: i32) -> i32 {
+let a = n + 1; return a * 2; }
+fn g(n: i32) -> i32 {
+let a = n + 1; return a * ${more()}; }`;";
+    let folder = Folder::new(&[("main.js", host)]);
+    let (mut client, uri) = editing(&folder, "main.js");
+    let inline = &actions(&mut client, &uri, range(2, 4, 4), "refactor.inline")[0];
+    assert_eq!(inline["edit"]["changes"][&uri][1], json!({ "range": range(2, 22, 23), "newText": "(n + 1)" }));
+    assert_eq!(actions(&mut client, &uri, range(4, 4, 4), "refactor.inline"), json!([]));
+    assert_eq!(new_texts(&actions(&mut client, &uri, range(4, 10, 10), "refactor.rewrite")[0], &uri), ["1 + n"]);
 }

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
 use shaderd_analysis::Definition;
 use shaderd_analysis::builtins::{Builtin, Collective};
 use shaderd_analysis::check::Role;
-use shaderd_analysis::hir::{BindingKind, ExprId, ExprKind, LocalId, StmtKind, UnaryOp};
+use shaderd_analysis::hir::{BindingKind, ExprId, ExprKind, LocalId, Stmt, StmtKind, UnaryOp};
 use shaderd_analysis::predeclared::Meaning;
 use shaderd_analysis::types::{Access, Type};
-use shaderd_syntax::TextRange;
+use shaderd_syntax::{TextRange, TextSize};
 
 use crate::unit::Unit;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Memory {
     Variable(LocalId),
     /// All that outlives the call. A barrier and a `discard` count as writes to it.
@@ -30,6 +31,12 @@ pub struct Effects {
 impl Effects {
     pub fn anything() -> Self {
         Self { reads: [Memory::Outside].into(), writes: [Memory::Outside].into(), is_collective: true }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.reads.extend(other.reads);
+        self.writes.extend(other.writes);
+        self.is_collective |= other.is_collective;
     }
 
     pub fn without_locals(mut self) -> Self {
@@ -64,12 +71,35 @@ impl Unit<'_> {
     /// Of the expressions and statements that lie wholly in a range.
     pub fn effects_within(&self, range: TextRange) -> Effects {
         let mut effects = self.effects_of(self.code.exprs_within(range));
-        effects.writes.extend(self.sites_within(range).filter_map(|site| match site.statement.kind {
+        effects.writes.extend(self.sites_within(range).filter_map(|site| self.written_by(site.statement)));
+        effects
+    }
+
+    /// Apart from its expressions.
+    fn written_by(&self, statement: &Stmt) -> Option<Memory> {
+        match statement.kind {
             StmtKind::Assign { target, .. } | StmtKind::Increment(target, _) => Some(self.memory(target)),
             StmtKind::Discard => Some(Memory::Outside),
             _ => None,
-        }));
-        effects
+        }
+    }
+
+    /// Whether something that starts in a range may write to some memory. Its cost does not grow with the range.
+    pub fn is_written_within(&self, memory: Memory, range: TextRange) -> bool {
+        let writers = self.writers.get_or_init(|| {
+            let mut writers = FxHashMap::<Memory, Vec<TextSize>>::default();
+            let mut note = |memory, range: TextRange| writers.entry(memory).or_default().push(range.start());
+            for id in self.code.expr_ids() {
+                self.effects_of([id].into_iter()).writes.into_iter().for_each(|memory| note(memory, self.range(id)));
+            }
+            for statement in self.sites.iter().map(|site| site.statement) {
+                self.written_by(statement).into_iter().for_each(|memory| note(memory, statement.range));
+            }
+            writers.values_mut().for_each(|starts| starts.sort_unstable());
+            writers
+        });
+        let starts = writers.get(&memory).map_or(&[][..], Vec::as_slice);
+        starts.get(starts.partition_point(|&start| start < range.start())).is_some_and(|&start| start < range.end())
     }
 
     /// Of the part of its statement that may be evaluated before an expression.
@@ -119,7 +149,15 @@ impl Unit<'_> {
                 matches!(site.statement.kind, StmtKind::Assign { target, .. } | StmtKind::Increment(target, _) if target == id)
             })
         };
-        self.checked[id].role == Role::Value || (self.is_load(id) && !is_target())
+        // Under other flags, this could go on to be a place.
+        let may_extend = || {
+            self.parent(id).is_some_and(|outer| {
+                matches!(self.code[outer].kind, ExprKind::Paren(base) | ExprKind::Member(base, _) | ExprKind::Index(base, _) if base == id)
+                    && !self.is_steady(outer)
+            })
+        };
+        self.is_steady(id)
+            && (self.checked[id].role == Role::Value || (self.is_load(id) && !is_target() && !may_extend()))
     }
 
     /// The whole reference that starts with an expression, such as `v[i].x` for `v`.
@@ -159,26 +197,40 @@ impl Unit<'_> {
     }
 
     fn effects_of(&self, exprs: impl Iterator<Item = ExprId>) -> Effects {
+        let is_pointer = |id: &ExprId| matches!(self.checked[*id].ty, Type::Pointer(_));
         let mut effects = Effects::default();
         for id in exprs {
-            if matches!(self.checked[id].role, Role::Reference(view) if view.access != Access::Read) && self.is_load(id)
-            {
-                effects.reads.insert(self.memory(id));
+            let is_read = match self.checked[id].role {
+                _ if !self.is_steady(id) => matches!(self.code[id].kind, ExprKind::Local(_) | ExprKind::Global(..)),
+                Role::Reference(view) => {
+                    let is_cut_short = self.parent(id).is_some_and(|outer| !self.is_steady(outer));
+                    view.access != Access::Read && (is_cut_short || self.is_load(id))
+                }
+                // What it points to may be read by an access that is not understood.
+                _ => is_pointer(&id) && self.parent(id).is_some_and(|outer| !self.is_steady(outer)),
+            };
+            effects.reads.extend(is_read.then(|| self.memory(id)));
+            if matches!(self.code[id].kind, ExprKind::Global(..)) && self.hides_code(self.range(id)) {
+                let variables = || self.code.local_ids().map(Memory::Variable);
+                effects.reads.extend(variables());
+                effects.writes.extend(variables());
+                effects.add(Effects::anything());
             }
             let Some(call) = self.effects_of_callee(id) else { continue };
-            for pointer in self.code.operands(id).filter(|&it| matches!(self.checked[it].ty, Type::Pointer(_))) {
+            for pointer in self.code.operands(id).skip(1).filter(|it| is_pointer(it) || !self.is_steady(*it)) {
                 effects.reads.insert(self.memory(pointer));
                 effects.writes.extend((!call.writes.is_empty()).then(|| self.memory(pointer)));
             }
-            effects.reads.extend(call.reads);
-            effects.writes.extend(call.writes);
-            effects.is_collective |= call.is_collective;
+            effects.add(call);
         }
         effects
     }
 
     fn effects_of_callee(&self, id: ExprId) -> Option<Effects> {
-        if let Some((function, _)) = self.call(id) {
+        let ExprKind::Call(callee, _) = self.code[id].kind else { return None };
+        if !self.is_steady(callee) {
+            return Some(Effects::anything());
+        } else if let Some((function, _)) = self.call(id) {
             return Some(self.program.summary(function));
         }
         let family = self.builtin(id)?.family();

@@ -2,64 +2,115 @@
 
 use std::collections::BTreeSet;
 
-use shaderd_analysis::{Analysis, Name, Severity, Source, Workspace};
-use shaderd_syntax::Fix;
+use rustc_hash::FxHashMap;
+use shaderd_analysis::{Analysis, Item, Name, Rule, Severity, Source, Workspace};
+use shaderd_syntax::TextRange;
 
 use crate::Refactoring;
-use crate::edits::tighten;
+use crate::edits::eager;
 use crate::program::Program;
+use crate::rewrite::{origin, rewrite};
 
-/// Tries edits on a source, and leaves it as it was.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Fault {
+    Error,
+    /// A warning that some compiler, or some choice of flags, makes an error.
+    Warning,
+    /// Either, once each `let` of a constant is a `const`. naga folds such a `let`, and would refuse `let zero = 0; x / zero`.
+    OnceFolded,
+}
+
+/// Where a source has faults, by their kind and by the name of the declaration that they are in.
+#[derive(Default)]
+pub(crate) struct Faults(FxHashMap<(Fault, Option<Name>), Vec<TextRange>>);
+
+impl Faults {
+    /// Only the `let`s of `functions` are folded.
+    pub fn of(workspace: &mut Workspace, source: Source, functions: &[Item]) -> Self {
+        let (mut faults, analysis) = (Self::default(), workspace.analyze(source));
+        for (is_error, name, range) in found(analysis) {
+            faults.0.entry((if is_error { Fault::Error } else { Fault::Warning }, name)).or_default().push(range);
+        }
+        let names: BTreeSet<_> = functions.iter().map(|&item| analysis.label(item).name.clone()).collect();
+        let folds = eager::lets_as_constants(&Program::new(analysis), functions.iter().copied()).edits;
+        let undo = rewrite(workspace, source, &folds);
+        let analysis = workspace.analyze(source);
+        let mut once_folded = if folds.is_empty() { Vec::new() } else { found(analysis) };
+        for (&item, (body, checked)) in functions.iter().filter_map(|item| Some((item, analysis.body(*item)?))) {
+            let ranges = eager::bad_components(body, checked).into_iter();
+            once_folded
+                .extend(ranges.map(|it| (true, analysis.label(item).name.clone(), it + analysis.start_of(item))));
+        }
+        rewrite(workspace, source, &undo);
+        for (_, name, range) in once_folded.into_iter().filter(|(_, name, _)| names.contains(name)) {
+            let range = origin(&folds, &undo, range);
+            let is_new = |&kind: &Fault| faults.0.get(&(kind, name.clone())).is_none_or(|it| !it.contains(&range));
+            if [Fault::Error, Fault::Warning].iter().all(is_new) {
+                faults.0.entry((Fault::OnceFolded, name)).or_default().push(range);
+            }
+        }
+        faults
+    }
+
+    /// Those of each kind and declaration that has more than it had.
+    pub fn beyond(self, before: &Self) -> Vec<TextRange> {
+        let grown = self.0.into_iter().filter(|(key, now)| now.len() > before.0.get(key).map_or(0, Vec::len));
+        grown.flat_map(|(_, ranges)| ranges).collect()
+    }
+}
+
+/// Whether each is an error, its declaration and its range.
+fn found(analysis: Analysis) -> Vec<(bool, Option<Name>, TextRange)> {
+    let faults = analysis.mistakes().into_iter().filter(|it| {
+        [it.severity, it.rule.severity()].contains(&Severity::Error)
+            || matches!(it.rule, Rule::Portability | Rule::ConditionalName)
+    });
+    let name = |range| analysis.items_touching(range).next_back().and_then(|item| analysis.label(item).name.clone());
+    faults.map(|it| (it.severity == Severity::Error, name(it.location.range), it.location.range)).collect()
+}
+
+/// Tries refactorings on a source, and leaves it as it was.
 pub struct Guard<'a> {
     workspace: &'a mut Workspace,
     source: Source,
-    original: String,
-    /// The one function whose `let`s may change, and the faults of the original, once they are needed.
-    function: Option<Name>,
-    faults: Option<[usize; 3]>,
+    /// How the source is, for the declaration that was last asked about.
+    original: Option<(Option<Name>, State)>,
 }
 
-/// The errors, the warnings that some compiler takes for errors, and the errors once each `let` of a constant is a `const`.
-/// naga folds such a `let`, and would refuse `let zero = 0; x / zero`.
-fn faults(workspace: &mut Workspace, source: Source, function: Option<&Name>) -> [usize; 3] {
-    let count = |analysis: Analysis| {
-        let mut found = analysis.mistakes();
-        found.retain(|it| it.severity == Severity::Error || it.rule.severity() == Severity::Error);
-        (found.iter().filter(|it| it.severity == Severity::Error).count(), found.len())
-    };
-    let analysis = workspace.analyze(source);
-    let ((errors, all), text) = (count(analysis), analysis.text().to_string());
-    let folded = tighten::every_constant(&Program::new(analysis), function).apply(&text);
-    workspace.set_text(source, folded);
-    let (once_folded, _) = count(workspace.analyze(source));
-    workspace.set_text(source, text);
-    [errors, all, once_folded]
+struct State {
+    faults: Faults,
+    /// In all the choices of the declaration's branches, though other flags may excuse them.
+    errors: usize,
+    /// Those that it uses, in any of those choices.
+    bindings: BTreeSet<Name>,
 }
 
 impl<'a> Guard<'a> {
     pub fn new(workspace: &'a mut Workspace, source: Source) -> Self {
-        Self { original: workspace.text(source).to_string(), workspace, source, function: None, faults: None }
+        Self { workspace, source, original: None }
     }
 
     /// Whether a refactoring raises no error, and leaves its function with the bindings that it uses.
-    pub fn admits(&mut self, refactoring: &Refactoring) -> bool {
-        let bindings = |analysis: Analysis| -> Option<BTreeSet<Name>> {
-            Some(Program::new(analysis).bindings(analysis.resolve(refactoring.declaration.as_ref()?).item()?))
-        };
-        if self.function != refactoring.declaration {
-            (self.function, self.faults) = (refactoring.declaration.clone(), None);
-        }
-        let before = bindings(self.workspace.analyze(self.source));
-        let is_safe = self.accepts(&refactoring.fix) && bindings(self.workspace.analyze(self.source)) == before;
-        self.workspace.set_text(self.source, self.original.clone());
+    pub fn admits(&mut self, Refactoring { fix, declaration, .. }: &Refactoring) -> bool {
+        let kept = self.original.take().filter(|(name, _)| name == declaration);
+        let before = kept.map_or_else(|| self.state(declaration.as_ref()), |(_, state)| state);
+        let undo = rewrite(self.workspace, self.source, &fix.edits);
+        let after = self.state(declaration.as_ref());
+        rewrite(self.workspace, self.source, &undo);
+        let is_safe = after.errors <= before.errors
+            && after.bindings == before.bindings
+            && after.faults.beyond(&before.faults).is_empty();
+        self.original = Some((declaration.clone(), before));
         is_safe
     }
 
-    /// Leaves the edited text in the workspace.
-    pub(crate) fn accepts(&mut self, fix: &Fix) -> bool {
-        let function = self.function.as_ref();
-        let before = *self.faults.get_or_insert_with(|| faults(self.workspace, self.source, function));
-        self.workspace.set_text(self.source, fix.apply(&self.original));
-        faults(self.workspace, self.source, function).into_iter().zip(before).all(|(after, before)| after <= before)
+    fn state(&mut self, name: Option<&Name>) -> State {
+        let analysis = self.workspace.analyze(self.source);
+        let program = Program::new(analysis);
+        let versions = name.into_iter().flat_map(|name| program.declared_as(name));
+        let items: Vec<Item> = versions.flat_map(|it| analysis.variants(it)).flatten().map(|it| it.item).collect();
+        let errors = items.iter().map(|&item| analysis.error_count(item)).sum();
+        let bindings = items.iter().flat_map(|&item| program.bindings(item)).collect();
+        State { faults: Faults::of(self.workspace, self.source, &items), errors, bindings }
     }
 }

@@ -2,21 +2,27 @@
 //! or of naga.
 //!
 //! Each file in `edits` is one transformation: a precondition, and an edit of the text, so that comments survive. They
-//! share what `effects`, `phases`, `names` and `splice` know of the ways in which meaning can change silently. Whatever
+//! share what `effects`, `phases`, `flags`, `names` and `splice` know of the ways in which meaning can change silently. Whatever
 //! would show as an error is left to the [`Guard`], which analyses the edited text.
 
+mod branches;
 mod edits;
 mod effects;
+mod flags;
 mod guard;
+mod many_branches;
 mod minify;
 mod names;
 mod optimize;
 mod phases;
 mod program;
 mod refactor;
+mod reorder;
+mod rewrite;
 mod splice;
 mod unit;
 
 pub use guard::Guard;
 pub use optimize::{Style, optimize};
 pub use refactor::{Kind, Refactoring, refactorings};
+pub use reorder::{Reordering, may_reorder, reorderings};

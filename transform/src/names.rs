@@ -1,9 +1,10 @@
 //! Names that mean the same wherever code is put, and fresh ones that capture nothing.
 
-use shaderd_analysis::hir::{ExprId, ExprKind, LocalId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderd_analysis::hir::{ExprId, ExprKind, Global, LocalId};
 use shaderd_analysis::predeclared::Predeclared;
 use shaderd_analysis::{Definition, ItemKind, Name};
-use shaderd_syntax::{SyntaxKind, TextSize, tokens, words};
+use shaderd_syntax::{Condition, SyntaxKind, TextRange, TextSize, tokens, words};
 
 use crate::unit::Unit;
 
@@ -14,10 +15,20 @@ pub fn is_available(word: &str) -> bool {
         && Predeclared::find(word).is_none()
 }
 
+/// The names that one declaration cannot take.
+pub struct Names {
+    /// Those of its locals, of all that it mentions in any branch, and those handed out since.
+    taken: FxHashSet<Name>,
+    /// For each name that was wanted, the last number that it got.
+    numbers: FxHashMap<Name, usize>,
+}
+
 impl Unit<'_> {
     /// The local that a name means at an offset, if any.
     pub fn local_at(&self, name: &str, offset: TextSize) -> Option<LocalId> {
-        self.locals_by_name.get(name)?.iter().copied().rfind(|&local| self.code[local].scope.contains(offset))
+        let locals = self.locals_by_name.get(name)?;
+        let earlier = &locals[..locals.partition_point(|&local| self.code[local].name_range.start() <= offset)];
+        earlier.iter().copied().rfind(|&local| self.code[local].scope.contains(offset))
     }
 
     /// Whether each name in an expression would mean the same at `offset`.
@@ -31,18 +42,28 @@ impl Unit<'_> {
 
     /// Whether each name from outside this code would mean the same at an offset of another.
     pub fn can_move_into(&self, other: &Unit, offset: TextSize) -> bool {
-        let analysis = self.program.analysis;
-        analysis.source_of(self.item) == analysis.source_of(other.item)
-            && self.code.globals.iter().all(|global| other.local_at(&global.path, offset).is_none())
+        let source = self.program.analysis.source_of(other.item);
+        let keeps_meaning = |global: &Global| {
+            other.local_at(&global.path, offset).is_none() && self.program.means_the_same(self.item, global, source)
+        };
+        !self.program.analysis.has_branches(self.item)
+            && !self.hides_code(TextRange::up_to(TextSize::of(self.text)))
+            && self.code.globals.iter().all(keeps_meaning)
     }
 
     /// A type or a value as analysis prints it, unless a name in that means something else at `offset`.
     pub fn spell(&self, printed: impl ToString, offset: TextSize) -> Option<String> {
         let (text, analysis) = (printed.to_string(), self.program.analysis);
+        let is_always_there = |name: &str| {
+            let meanings = analysis.candidates(analysis.source(), &name.into());
+            meanings.first().is_some_and(|first| first.guard == Condition::Always)
+        };
         let is_meant = |name: &str| match analysis.resolve(&name.into()) {
             _ if self.local_at(name, offset).is_some() => false,
             Definition::Predeclared(_) => true,
-            Definition::Item(item) => analysis.label(item).kind == ItemKind::Struct && is_available(name),
+            Definition::Item(item) => {
+                analysis.label(item).kind == ItemKind::Struct && is_available(name) && is_always_there(name)
+            }
             _ => false,
         };
         let is_clear = tokens(&text).all(|(kind, range)| kind != SyntaxKind::Ident || is_meant(&text[range]));
@@ -51,15 +72,29 @@ impl Unit<'_> {
 
     /// `wanted`, or that with a number: a name that neither the module nor this declaration has.
     pub fn fresh(&self, wanted: &str) -> Name {
-        let is_free = |name: &Name| {
-            is_available(name)
-                && !self.locals_by_name.contains_key(name.as_str())
-                && !self.coined.borrow().contains(name)
-                && matches!(self.program.analysis.resolve(name), Definition::Unresolved | Definition::Unknown)
-        };
-        let numbered = (2..).map(|number| format!("{}_{number}", wanted.trim_end_matches('_')).into());
-        let name = [wanted.into()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
-        self.coined.borrow_mut().insert(name.clone());
-        name
+        let (analysis, mut names) = (self.program.analysis, self.names.borrow_mut());
+        let Names { taken, numbers } = names.get_or_insert_with(|| self.taken_names());
+        let number = numbers.entry(wanted.into()).or_default();
+        loop {
+            *number += 1;
+            let name: Name = match *number {
+                1 => wanted.into(),
+                _ => format!("{}_{number}", wanted.trim_end_matches('_')).into(),
+            };
+            if is_available(&name)
+                && matches!(analysis.resolve(&name), Definition::Unresolved | Definition::Unknown)
+                && taken.insert(name.clone())
+            {
+                return name;
+            }
+        }
+    }
+
+    fn taken_names(&self) -> Names {
+        let analysis = self.program.analysis;
+        let text = &self.text[..analysis.chunk_of(analysis.decl_of(self.item)).1.range().len().into()];
+        let mut previous = SyntaxKind::Eof;
+        let names = tokens(text).filter(|&(kind, _)| std::mem::replace(&mut previous, kind) != SyntaxKind::Dot);
+        Names { taken: names.map(|(_, range)| text[range].into()).collect(), numbers: FxHashMap::default() }
     }
 }

@@ -9,10 +9,13 @@ impl Unit<'_> {
     /// Whether a const-expression of the same type and value may take the place of an expression.
     pub fn may_become_constant(&self, id: ExprId) -> bool {
         // With an override it could form an override-expression, which fails for some values where run time does not.
-        let meets_override =
-            || self.code.subtree(self.outermost(id)).any(|other| self.checked[other].phase == Phase::Override);
-        self.checked[id].phase == Phase::Const
-            || !(meets_override() || self.ancestors(id).any(|outer| self.is_concrete_by_phase(outer)))
+        let whole = self.outermost(id);
+        let meets_override = || {
+            let first = self.code.subtree(whole).next().unwrap_or(whole);
+            self.overridden.get(self.overridden.partition_point(|&it| it < first)).is_some_and(|&it| it <= whole)
+        };
+        let is_safe = || !meets_override() && !self.ancestors(id).any(|outer| self.is_concrete_by_phase(outer));
+        (self.is_steady(id) && self.checked[id].phase == Phase::Const) || (self.is_steady(whole) && is_safe())
     }
 
     /// Whether a type is concrete only because some operand is not constant, as in `1 << n` or `select(1, 2, b)`.

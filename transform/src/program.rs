@@ -2,22 +2,32 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_analysis::check::Signature;
-use shaderd_analysis::{Analysis, Item, Name};
+use shaderd_analysis::{Analysis, Item, ItemKind, Name, Target};
 
 use crate::effects::Effects;
+use crate::flags::Steadiness;
 use crate::unit::Unit;
+
+/// What a call of each function does. An edit that keeps meaning leaves them true.
+pub type Summaries = RefCell<FxHashMap<Item, Effects>>;
 
 pub struct Program<'a> {
     pub analysis: Analysis<'a>,
-    summaries: RefCell<FxHashMap<Item, Effects>>,
+    /// The most that a function may spend on running calls and loops.
+    pub steps: usize,
+    pub summaries: Rc<Summaries>,
+    /// The names in one function that may mean another declaration in a branch that is not looked at.
+    pub contested: Option<(Item, FxHashSet<Name>)>,
+    pub heads: RefCell<FxHashMap<Item, Rc<Steadiness>>>,
 }
 
 impl<'a> Program<'a> {
     pub fn new(analysis: Analysis<'a>) -> Self {
-        Self { analysis, summaries: RefCell::default() }
+        Self { analysis, steps: usize::MAX, summaries: Rc::default(), contested: None, heads: RefCell::default() }
     }
 
     pub fn name(&self, item: Item) -> Option<&'a Name> {
@@ -41,14 +51,30 @@ impl<'a> Program<'a> {
         matches!(self.signature(item), Signature::Variable(it) if it.space.is_resource() || it.space.is_host_shared())
     }
 
+    /// An item of each declaration in this source that has a name.
+    pub fn declared_as(&self, name: &Name) -> impl Iterator<Item = Item> {
+        let analysis = self.analysis;
+        let declared = analysis.candidates(analysis.source(), name).iter().filter_map(move |it| match it.target {
+            Target::Decl(decl) => Some(analysis.chunk_of(decl)).filter(|&(source, _)| source == analysis.source()),
+            _ => None,
+        });
+        declared.filter_map(move |(_, chunk)| analysis.items_at(chunk.start).next_back())
+    }
+
+    pub fn is_function(&self, item: Item) -> bool {
+        self.analysis.label(item).kind == ItemKind::Function
+    }
+
+    pub fn named_by(&self, item: Item) -> impl Iterator<Item = Item> {
+        self.analysis.codes(item).flat_map(|code| &code.globals).filter_map(|global| global.definition.item())
+    }
+
     /// The roots, and all that they name at any remove.
     pub fn reachable(&self, roots: impl IntoIterator<Item = Item>) -> FxHashSet<Item> {
         let (mut pending, mut seen) = (Vec::from_iter(roots), FxHashSet::default());
         while let Some(item) = pending.pop() {
             if seen.insert(item) {
-                pending.extend(
-                    self.analysis.codes(item).flat_map(|code| &code.globals).filter_map(|it| it.definition.item()),
-                );
+                pending.extend(self.named_by(item));
             }
         }
         seen
@@ -60,16 +86,31 @@ impl<'a> Program<'a> {
         used.filter_map(|item| self.name(item).cloned()).collect()
     }
 
-    /// What a call does, as its caller sees it.
+    /// What a call does under any flags, as its caller sees it.
     pub fn summary(&self, function: Item) -> Effects {
-        if let Some(known) = self.summaries.borrow().get(&function) {
-            return known.clone();
+        // Callees come first, on a stack of our own, since a chain of them can be far longer than the call stack allows.
+        let mut pending = vec![(function, false)];
+        while let Some((next, is_ready)) = pending.pop() {
+            if is_ready {
+                let summary = self.summarize(next).unwrap_or_else(Effects::anything);
+                self.summaries.borrow_mut().insert(next, summary);
+            } else if !self.summaries.borrow().contains_key(&next) {
+                // This stands for a function that calls itself.
+                self.summaries.borrow_mut().insert(next, Effects::anything());
+                pending.push((next, true));
+                let named = self.analysis.variants(next).into_iter().flatten().flat_map(|it| self.named_by(it.item));
+                pending.extend(named.filter(|&it| self.is_function(it)).map(|callee| (callee, false)));
+            }
         }
-        // This stands for a function that calls itself, or that cannot be read.
-        self.summaries.borrow_mut().insert(function, Effects::anything());
-        let summary = Unit::body(self, function).and_then(|unit| Some(unit.effects_within(unit.block?.range)));
-        let summary = summary.map_or_else(Effects::anything, Effects::without_locals);
-        self.summaries.borrow_mut().insert(function, summary.clone());
-        summary
+        self.summaries.borrow()[&function].clone()
+    }
+
+    fn summarize(&self, function: Item) -> Option<Effects> {
+        let mut all = Effects::default();
+        for variant in self.analysis.variants(function).filter(|_| !self.analysis.is_virtual(function))? {
+            let unit = Unit::body(self, variant.item)?;
+            all.add(unit.effects_within(unit.block?.range).without_locals());
+        }
+        Some(all)
     }
 }

@@ -1,10 +1,13 @@
 //! The refactorings for a cursor or a selection.
 
-use shaderd_analysis::hir::{Declaration, ExprId, ExprKind, StmtKind};
+use shaderd_analysis::hir::{ExprId, ExprKind, StmtKind};
+use shaderd_analysis::known::Variant;
 use shaderd_analysis::{Analysis, Item, Name};
-use shaderd_syntax::{Fix, TextRange, TextSize};
+use shaderd_syntax::{Edit, Fix, TextRange, TextSize, is_hole};
 
+use crate::branches::{agreed, is_active, respects_directives};
 use crate::edits::*;
+use crate::many_branches;
 use crate::program::Program;
 use crate::unit::{Site, Unit};
 
@@ -22,8 +25,6 @@ pub enum Kind {
     Extract,
     Inline,
     Rewrite,
-    /// It changes how the function is called, so it is safe only if no other source names that.
-    Signature,
 }
 
 type Found = Vec<(Kind, Option<Fix>)>;
@@ -31,30 +32,56 @@ type Found = Vec<(Kind, Option<Fix>)>;
 pub fn refactorings(analysis: Analysis, selection: TextRange) -> Vec<Refactoring> {
     let (program, selection) = (Program::new(analysis), trimmed(analysis.text(), selection));
     let Some(item) = analysis.items_at(selection.start()).next_back() else { return Vec::new() };
-    let mut found = in_signature(&program, item, selection);
-    for unit in [Unit::head(&program, item), Unit::body(&program, item)].iter().flatten() {
-        let Some(range) = selection.checked_sub(unit.start) else { continue };
-        let own = [at_expression(unit, range), at_statement(unit, range), at_selection(unit, range)];
-        found.extend(own.into_iter().flatten().map(|(kind, fix)| (kind, fix.map(|fix| fix.shifted(unit.start)))));
+    let (start, declaration) = (analysis.start_of(item), program.name(item));
+    // Statements in a string of their own share their locals with text that we cannot see.
+    if declaration.is_some_and(|name| is_hole(name)) {
+        return Vec::new();
     }
-    let declaration = program.name(item);
+    let found = match analysis.variants(item) {
+        Some(variants) => in_all_variants(&program, &variants, selection - start),
+        None => many_branches::refactorings(analysis, item, selection - start).unwrap_or_default(),
+    };
+    let is_safe = |edit: &Edit| respects_directives(edit, program.directives(item), &analysis.text()[start.into()..]);
     found
         .into_iter()
-        .filter_map(|(kind, fix)| Some(Refactoring { kind, fix: fix?, declaration: declaration.cloned() }))
+        .filter(|(_, fix)| fix.edits.iter().all(is_safe))
+        .map(|(kind, fix)| Refactoring { kind, fix: fix.shifted(start), declaration: declaration.cloned() })
         .collect()
+}
+
+fn in_all_variants(program: &Program, variants: &[Variant], range: TextRange) -> Vec<(Kind, Fix)> {
+    let found: Vec<Option<Vec<(Kind, Fix)>>> =
+        variants.iter().map(|it| is_active(it, range).then(|| in_variant(program, it.item, range))).collect();
+    let everywhere = |(kind, wanted): &(Kind, Fix)| {
+        let mut asked = Vec::new();
+        for (variant, own) in variants.iter().zip(&found) {
+            // Where the code is there, it must be possible.
+            let own = own.as_ref().map(|own| own.iter().find(|(_, fix)| fix.title == wanted.title).ok_or(()));
+            asked.push((variant, own.transpose().ok()?.map(|(_, fix)| fix)));
+        }
+        Some((*kind, agreed(&asked)?))
+    };
+    found.iter().flatten().next().into_iter().flatten().filter_map(everywhere).collect()
+}
+
+/// No two have the same title, by which alone a user could tell them apart.
+fn in_variant(program: &Program, item: Item, range: TextRange) -> Vec<(Kind, Fix)> {
+    let mut found: Vec<(Kind, Fix)> = Vec::new();
+    for unit in [Unit::head(program, item), Unit::body(program, item)].iter().flatten() {
+        let own = [at_expression(unit, range), at_statement(unit, range), at_selection(unit, range)];
+        for (kind, fix) in own.into_iter().flatten().filter_map(|(kind, fix)| Some((kind, fix?))) {
+            if !fix.edits.iter().any(|edit| unit.hides_code(edit.range)) {
+                found.retain(|(_, outer)| outer.title != fix.title);
+                found.push((kind, fix));
+            }
+        }
+    }
+    found
 }
 
 fn trimmed(text: &str, range: TextRange) -> TextRange {
     let selected = text[range].trim_start();
     TextRange::at(range.end() - TextSize::of(selected), TextSize::of(selected.trim_end()))
-}
-
-fn in_signature(program: &Program, item: Item, selection: TextRange) -> Found {
-    let Declaration::Function(function) = &program.analysis.head(item).0.declaration else { return Vec::new() };
-    let start = program.analysis.start_of(item);
-    let index = function.parameters.iter().position(|it| (it.range + start).contains_range(selection));
-    let pairs = [index.and_then(|index| index.checked_sub(1)), index].into_iter().flatten();
-    pairs.map(|index| (Kind::Signature, reorder_parameters::exchange(program, item, index))).collect()
 }
 
 fn at_expression<'a>(unit: &'a Unit<'a>, range: TextRange) -> Found {
@@ -80,8 +107,8 @@ fn at_expression<'a>(unit: &'a Unit<'a>, range: TextRange) -> Found {
 }
 
 /// The cursor must be before any block of the statement, and before the value of a declaration.
-fn at_statement<'a>(unit: &Unit<'a>, range: TextRange) -> Found {
-    let is_at = |site: &&Site| {
+pub fn statements_at<'a>(unit: &Unit<'a>, range: TextRange) -> impl Iterator<Item = Site<'a>> {
+    let is_at = move |site: &&Site| {
         let end = match &site.statement.kind {
             StmtKind::If { then, .. } => then.range.start(),
             StmtKind::Loop(repeat) => repeat.body.range.start(),
@@ -92,7 +119,11 @@ fn at_statement<'a>(unit: &Unit<'a>, range: TextRange) -> Found {
         };
         TextRange::new(site.statement.range.start(), end).contains_range(range)
     };
-    let at = |&site: &Site<'a>| {
+    unit.sites.iter().filter(is_at).copied()
+}
+
+fn at_statement<'a>(unit: &Unit<'a>, range: TextRange) -> Found {
+    let at = |site: Site<'a>| {
         let is_assertion = matches!(site.statement.kind, StmtKind::ConstAssert(_));
         let removal = constant_condition::decide(unit, site).or_else(|| dead_code::remove(unit, site));
         [
@@ -106,7 +137,7 @@ fn at_statement<'a>(unit: &Unit<'a>, range: TextRange) -> Found {
             (Kind::Rewrite, removal.filter(|_| !is_assertion)),
         ]
     };
-    unit.sites.iter().filter(is_at).flat_map(at).collect()
+    statements_at(unit, range).flat_map(at).collect()
 }
 
 /// The selection must be just one expression, or whole statements.

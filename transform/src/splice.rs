@@ -4,6 +4,7 @@ use shaderd_analysis::hir::{BinaryOp, Block, ExprId, ExprKind, UnaryOp};
 use shaderd_analysis::{Constant, Type};
 use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
 
+use crate::rewrite::edited;
 use crate::unit::Unit;
 
 /// The text of an expression, and how tightly it holds together.
@@ -101,7 +102,9 @@ impl<'a> Unit<'a> {
     pub fn negated(&self, condition: ExprId) -> Option<String> {
         use BinaryOp::*;
         let id = self.code.without_parentheses(condition);
-        let is_ordered = |id: ExprId| self.checked[id].used_type().scalar().is_some_and(|it| !it.is_float());
+        let is_ordered = |left: ExprId| {
+            self.is_steady(id) && self.checked[left].used_type().scalar().is_some_and(|it| !it.is_float())
+        };
         let opposite = |operator| {
             let pairs = [(Equal, NotEqual), (Less, GreaterEqual), (Greater, LessEqual)];
             pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == operator).map(|pair| pair.1)
@@ -121,8 +124,7 @@ impl<'a> Unit<'a> {
 
     /// The text of a range, with some edits inside it.
     pub fn rewritten(&self, range: TextRange, edits: impl IntoIterator<Item = Edit>) -> String {
-        let within = edits.into_iter().map(|edit| Edit::replace(edit.range - range.start(), edit.text));
-        fix("", within).apply(&self.text[range])
+        edited(self.text, range, edits)
     }
 
     pub fn has_comment(&self, range: TextRange) -> bool {

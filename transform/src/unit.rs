@@ -1,14 +1,17 @@
 //! The checked code of one declaration, with the links upwards that transformations follow.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use shaderd_analysis::check::Checked;
+use rustc_hash::FxHashMap;
+use shaderd_analysis::Item;
+use shaderd_analysis::check::{Checked, Phase};
 use shaderd_analysis::hir::{Binding, Block, Code, ExprId, ExprKind, LocalId, Loop, Stmt, StmtKind};
 use shaderd_analysis::known::{Facts, Trust};
-use shaderd_analysis::{Item, Name};
 use shaderd_syntax::{TextRange, TextSize};
 
+use crate::effects::Memory;
+use crate::flags::{Steadiness, Typing};
+use crate::names::Names;
 use crate::program::Program;
 
 /// A head or a body. All its ranges are relative to `start`.
@@ -23,9 +26,16 @@ pub struct Unit<'a> {
     pub text: &'a str,
     /// Every statement, each before those inside it.
     pub sites: Vec<Site<'a>>,
-    /// The fresh names that have been handed out.
-    pub coined: RefCell<FxHashSet<Name>>,
+    pub names: RefCell<Option<Names>>,
     pub locals_by_name: FxHashMap<&'a str, Vec<LocalId>>,
+    /// Where each statement or call that may write to some memory starts, in order.
+    pub writers: OnceCell<FxHashMap<Memory, Vec<TextSize>>>,
+    /// The expressions that wait for an override's value, in order.
+    pub overridden: Vec<ExprId>,
+    /// The holes and macros, in order.
+    hidden: Vec<ExprId>,
+    steadiness: Steadiness,
+    facts: OnceCell<Facts>,
     parents: Vec<Option<ExprId>>,
     owners: Vec<Option<usize>>,
     uses: Vec<Vec<ExprId>>,
@@ -69,7 +79,7 @@ impl<'a> Unit<'a> {
         Self::new(program, item, &body.code, checked, Some(&body.block))
     }
 
-    /// Nothing for code that has errors, or whose meaning depends on a flag.
+    /// Nothing for code that cannot be read.
     fn new(
         program: &'a Program<'a>,
         item: Item,
@@ -78,7 +88,7 @@ impl<'a> Unit<'a> {
         block: Option<&'a Block>,
     ) -> Option<Self> {
         let analysis = program.analysis;
-        analysis.is_settled(item).then_some(())?;
+        analysis.is_legible(item).then_some(())?;
         let (start, count) = (analysis.start_of(item), code.exprs.len());
         let mut unit = Self {
             program,
@@ -89,7 +99,12 @@ impl<'a> Unit<'a> {
             start,
             text: &analysis.text_of(analysis.source_of(item))[start.into()..],
             sites: Vec::new(),
-            coined: RefCell::default(),
+            names: RefCell::default(),
+            writers: OnceCell::new(),
+            overridden: code.expr_ids().filter(|&id| checked[id].phase == Phase::Override).collect(),
+            hidden: Vec::new(),
+            steadiness: Steadiness::default(),
+            facts: OnceCell::new(),
             locals_by_name: FxHashMap::default(),
             parents: vec![None; count],
             owners: vec![None; count],
@@ -97,12 +112,19 @@ impl<'a> Unit<'a> {
         };
         for id in code.expr_ids() {
             code.operands(id).for_each(|operand| unit.parents[operand.index()] = Some(id));
-            if let ExprKind::Local(local) = code[id].kind {
-                unit.uses[local.index()].push(id);
+            match code[id].kind {
+                ExprKind::Local(local) => unit.uses[local.index()].push(id),
+                ExprKind::Global(global, _) if analysis.hides_code(item, &code[global]) => unit.hidden.push(id),
+                _ => {}
             }
         }
         code.local_ids().for_each(|local| unit.locals_by_name.entry(&code[local].name).or_default().push(local));
         block.into_iter().for_each(|block| unit.add_block(block, None));
+        let mut typings: Vec<Typing> = (0..code.locals.len()).map(Typing::Parameter).collect();
+        for (local, binding) in unit.sites.iter().filter_map(|site| site.as_declaration()) {
+            typings[local.index()] = Typing::Declared { ty: binding.ty };
+        }
+        unit.steadiness = program.steadiness(item, code, checked, &typings);
         Some(unit)
     }
 
@@ -135,8 +157,22 @@ impl<'a> Unit<'a> {
     }
 
     /// What holds whatever the host does.
-    pub fn facts(&self) -> &'a Facts {
-        self.program.analysis.facts(self.item, Trust::Constants)
+    pub fn facts(&self) -> &Facts {
+        self.facts.get_or_init(|| self.program.analysis.facts_within(self.item, Trust::Constants, self.program.steps))
+    }
+
+    /// See [`crate::flags`].
+    pub fn is_steady(&self, id: ExprId) -> bool {
+        self.steadiness.exprs[id.index()]
+    }
+
+    pub fn has_steady_type(&self, local: LocalId) -> bool {
+        self.steadiness.locals[local.index()]
+    }
+
+    /// Whether there is a hole or a macro in a range.
+    pub fn hides_code(&self, range: TextRange) -> bool {
+        self.hidden.iter().any(|&id| range.contains_range(self.range(id)))
     }
 
     pub fn range(&self, id: ExprId) -> TextRange {
@@ -179,6 +215,11 @@ impl<'a> Unit<'a> {
     /// In the order of the text.
     pub fn uses(&self, local: LocalId) -> &[ExprId] {
         &self.uses[local.index()]
+    }
+
+    /// Nothing if a hole or a macro may name it too.
+    pub fn all_uses(&self, local: LocalId) -> Option<&[ExprId]> {
+        (!self.hides_code(self.code[local].scope)).then(|| self.uses(local))
     }
 
     /// The user's function that an expression calls, and the arguments.

@@ -2,7 +2,7 @@
 
 use shaderd_syntax::TextRange;
 
-use super::{BindingKind, Block, Code, ExprId, ExprKind, Loop, Stmt, StmtKind, UnaryOp};
+use super::{Behavior, BindingKind, Block, Code, ExprId, ExprKind, Loop, Stmt, StmtKind, UnaryOp};
 
 impl Block {
     /// Every statement at any depth, in no particular order.
@@ -21,6 +21,13 @@ impl Block {
             }
             Some(statement)
         })
+    }
+}
+
+impl Stmt {
+    /// Whether it has a loop that only a `return` leaves. naga takes that for one that can end, and wants another after it.
+    pub fn has_final_loop(&self) -> bool {
+        self.find(&|it| matches!(it.kind, StmtKind::Loop(_)) && !it.behavior.contains(Behavior::NEXT)).is_some()
     }
 }
 

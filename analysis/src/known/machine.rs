@@ -4,6 +4,7 @@ use std::mem::{replace, take};
 
 use super::data::Data;
 use super::memory::{Memory, Place, Root};
+use super::trust::is_virtual;
 use super::{Facts, Trust, is_settled, is_sound};
 use crate::check::{Checked, Signature, check_body, check_head};
 use crate::conditions::is_plain;
@@ -14,11 +15,11 @@ use crate::{Item, Value, lower};
 /// How much work is spent on calls and loops. A step is about one expression.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
-    steps: usize,
+    pub(super) steps: usize,
     /// Whether the loops of the function itself are counted and run.
     pub(super) runs_loops: bool,
     /// Whether the function counts as the start of an invocation, even without a stage.
-    is_entry: bool,
+    pub(super) is_entry: bool,
 }
 
 impl Budget {
@@ -154,7 +155,7 @@ impl Machine<'_> {
             return None;
         }
         db.unwind_if_revision_cancelled();
-        let body = lower::body_of(db, callee).filter(|_| is_sound(db, callee))?;
+        let body = lower::body_of(db, callee).filter(|_| is_sound(db, callee) && !is_virtual(db, callee))?;
         self.attempt(|this| {
             let mut frame = Frame::new(db, callee, body, this.frame.level + 1);
             this.spend(COST + frame.locals.len() + body.code.globals.len());

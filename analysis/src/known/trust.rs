@@ -3,7 +3,7 @@
 use shaderd_syntax::{Condition, HOLE, SyntaxKind};
 
 use crate::check::{check_body, check_head};
-use crate::conditions::{Choice, Configuration, body_part, is_plain};
+use crate::conditions::{Choice, Configuration, body_part, head_part, is_plain};
 use crate::hir::Global;
 use crate::inputs::Db;
 use crate::names::{Resolver, candidates, pasted, roots};
@@ -19,23 +19,36 @@ pub(crate) fn is_sound(db: &dyn Db, item: Item) -> bool {
         &body.code.findings,
         &check_body(db, item).findings,
     ];
-    let source = item.source(db);
-    // A macro can name locals.
-    let is_macro = |global: &Global| {
-        let mut macros = pasted(db, source).iter().flat_map(|part| &part.value.outline(db).macros);
-        macros.any(|it| it.value.0 == global.name)
-    };
-    let hides_code = |it: &Global| it.definition == Definition::Unknown && (it.path.contains(HOLE) || is_macro(it));
+    is_legible(db, item)
+        && findings.into_iter().flatten().all(|finding| finding.severity != Severity::Error)
+        && !body.code.globals.iter().any(|global| hides_code(db, item, global))
+}
+
+/// Whether all the statements of a declaration are there, and have been read as they were meant.
+pub(super) fn is_legible(db: &dyn Db, item: Item) -> bool {
     let includes_code = || {
         let tokens = body_part(db, item).into_iter().flat_map(|part| part.node().descendants());
         tokens.filter_map(|it| it.into_token()).any(|it| it.kind() == SyntaxKind::Directive && it.text().contains('"'))
     };
-    let has_includes = source.outline(db).includes.iter().any(|include| matches!(include.value, Request::Include(_)));
-    head.code.damage.is_empty()
-        && body.code.damage.is_empty()
-        && findings.into_iter().flatten().all(|finding| finding.severity != Severity::Error)
-        && !body.code.globals.iter().any(hides_code)
+    let has_includes = item.source(db).outline(db).includes.iter().any(|it| matches!(it.value, Request::Include(_)));
+    lower::head(db, item).code.damage.is_empty()
+        && lower::body_of(db, item).is_none_or(|body| body.code.damage.is_empty())
         && !(has_includes && includes_code())
+}
+
+/// Whether a name is a hole or a macro, which can name locals.
+pub(super) fn hides_code(db: &dyn Db, user: Item, global: &Global) -> bool {
+    let is_macro = || {
+        let mut macros = pasted(db, user.source(db)).iter().flat_map(|part| &part.value.outline(db).macros);
+        macros.any(|it| it.value.0 == global.name)
+    };
+    global.definition == Definition::Unknown && (global.path.contains(HOLE) || is_macro())
+}
+
+/// Whether an importer may give a function another body, as naga_oil allows.
+pub(super) fn is_virtual(db: &dyn Db, function: Item) -> bool {
+    let modifier = head_part(db, function).and_then(|head| head.node().child(SyntaxKind::Modifier));
+    modifier.is_some_and(|modifier| modifier.tokens().any(|word| word.text() == "virtual"))
 }
 
 /// Whether a name in `user` means the same under all flags, and in every source that this one is pasted into.
@@ -60,6 +73,10 @@ pub(crate) fn is_settled(db: &dyn Db, user: Item, global: &Global) -> bool {
 /// these holds under all flags, as long as it rests only on settled names.
 pub(crate) fn variants(db: &dyn Db, decl: Decl) -> Option<Vec<(Configuration, Item)>> {
     const MAX_VARIANTS: usize = 16;
+    variants_up_to(db, decl, MAX_VARIANTS)
+}
+
+pub(super) fn variants_up_to(db: &dyn Db, decl: Decl, most: usize) -> Option<Vec<(Configuration, Item)>> {
     const MAX_BRANCHES: usize = 64;
     let branches = decl.variants(db).as_ref().map_or(&[][..], |variants| &variants.branches);
     let mut goals = vec![decl.guard(db).clone()];
@@ -67,7 +84,7 @@ pub(crate) fn variants(db: &dyn Db, decl: Decl) -> Option<Vec<(Configuration, It
         let sides = [branch.condition.clone(), branch.condition.negated()];
         goals =
             goals.iter().flat_map(|goal| sides.iter().map(|side| goal.and(side))).filter(Choice::is_possible).collect();
-        if goals.len() > MAX_VARIANTS || index == MAX_BRANCHES {
+        if goals.len() > most || index == MAX_BRANCHES {
             return None;
         }
     }

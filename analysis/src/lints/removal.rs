@@ -4,7 +4,7 @@ use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
 
 use super::{Linter, touches_a_condition};
 use crate::check::{Role, Signature, check_head};
-use crate::hir::{Code, ExprId, ExprKind};
+use crate::hir::{Code, ExprId, ExprKind, Stmt, StmtKind};
 use crate::inputs::Db;
 use crate::known::is_settled;
 use crate::order::reachable;
@@ -51,7 +51,13 @@ impl Analysis<'_> {
             let is_removable = |&item: &Item| {
                 let within = range.checked_sub(self.start_of(item)).zip(lower::body_of(db, item));
                 within.is_some_and(|(range, body)| {
-                    !touches_a_condition(db, item.decl(db), range) && !uses_a_binding(db, item, &body.code, range)
+                    let is_for_naga =
+                        |it: &Stmt| matches!(it.kind, StmtKind::Return(Some(_))) && range.contains_range(it.range);
+                    let is_needed = body.block.statements.iter().any(Stmt::has_final_loop)
+                        && body.block.find(&is_for_naga).is_some();
+                    !(is_needed
+                        || touches_a_condition(db, item.decl(db), range)
+                        || uses_a_binding(db, item, &body.code, range))
                 })
             };
             if self.items_at(range.start()).next().is_some_and(|item| is_removable(&item)) {

@@ -1,6 +1,6 @@
 //! Expressions. Each holds a name that is not a constant's, so none is evaluated, or refused, by the compiler.
 
-use super::{Generator, Kind, Local, Ty};
+use super::{Generator, Kind, Local, Numbers, Ty};
 
 impl Local {
     pub(super) fn reference(&self) -> String {
@@ -9,8 +9,20 @@ impl Local {
 }
 
 /// The forms of each type's expressions. A capital after `$` stands for an operand, and `#` for a literal of the type.
-fn forms(ty: Ty) -> &'static str {
+fn forms(ty: Ty, numbers: Numbers) -> &'static str {
     match ty {
+        // These stay whole, and within 512 of zero.
+        Ty::Float if numbers == Numbers::Exact => {
+            "(clamp($F + $F, -512.0, 512.0)); clamp($F - #, -512.0, 512.0); clamp($F * $F, -512.0, 512.0); floor($F * 0.5); \
+             round($F * 0.25); (-($F)); abs($F); sign($F); min($F, $F); max($F, #); step($F, $F); f32($I % 100); \
+             f32($U & 255u); f32($B); select($F, $F, $B); select(1.0, 2, $B); clamp(dot($W, $W), -512.0, 512.0)"
+        }
+        Ty::Floats if numbers == Numbers::Exact => {
+            "vec3f($F, $F, $F); vec3f($F, 1, -2.0); vec3f($V % 100); $W.yyx; max($W, $W); trunc($W * 0.5); \
+             clamp($W - $F, vec3(-512.0), vec3(512.0)); clamp($M * $W, vec3(-512.0), vec3(512.0)); \
+             clamp($W * $M, vec3(-512.0), vec3(512.0))"
+        }
+        Ty::Matrix if numbers == Numbers::Exact => "mat3x3f($W, $W, $W); ($M * -1.0); transpose($M)",
         Ty::Int => {
             "($I + $I); ($I - #); ($I * $I); ($I * #); ($I / $I); ($I % $I); ($I << $U); ($I >> $U); ($I & $I); ($I ^ #); (-($I)); \
              (~$I); abs($I); min($I, #); max($I, $I); clamp($I, $I, $I); sign($I); select($I, $I, $B); i32($U); i32($B); \
@@ -65,6 +77,7 @@ impl Generator {
             Ty::Uint => {
                 self.pick(&["0u", "1u", "2u", "3u", "8u", "31u", "33u", "1000u", "0x3f800000u", "4294967295u"]).into()
             }
+            Ty::Float if self.numbers == Numbers::Exact => self.pick(&["0f", "1f", "-1f", "2f", "-7f", "100f"]).into(),
             Ty::Float => self
                 .pick(&["0f", "1f", "-1f", "0.5f", "2f", "0.1f", "0.3f", "-0.7f", "2.5f", "3f", "10f", "1e-6f", "3e9f"])
                 .into(),
@@ -82,8 +95,9 @@ impl Generator {
     }
 
     pub(super) fn operation(&mut self, ty: Ty, depth: usize) -> String {
-        let is_allowed = |form: &&str| self.types.contains(&Ty::Float) || !(form.contains("$F") || form.contains("$W"));
-        let form = self.pick(&forms(ty).split("; ").filter(is_allowed).collect::<Vec<_>>());
+        let is_exact = |form: &&str| !["bitcast", "frexp", "norm"].iter().any(|inexact| form.contains(inexact));
+        let forms = forms(ty, self.numbers).split("; ").filter(|it| self.numbers == Numbers::Rounded || is_exact(it));
+        let form = self.pick(&forms.collect::<Vec<_>>());
         let mut pieces = form.split('$');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         let mut operand = ty;
@@ -140,7 +154,7 @@ impl Generator {
     pub(super) fn call(&mut self, result: Option<Ty>, depth: usize) -> Option<String> {
         const MAX_CALLS: usize = 4;
         let fitting =
-            self.functions.iter().cloned().enumerate().filter(|(_, it)| result.is_none_or(|ty| ty == it.result));
+            self.functions.iter().cloned().enumerate().filter(|(_, it)| result.is_none() || result == it.result);
         let (index, function) = self.rng.choice(fitting.collect::<Vec<_>>()).filter(|_| self.calls < MAX_CALLS)?;
         let mut arguments = match function.pointee {
             Some(ty) => vec![self.pointer(ty)?],

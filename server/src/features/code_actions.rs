@@ -86,7 +86,7 @@ fn quick_fix(cx: &Context, diagnostic: &Diagnostic) -> Option<lsp::CodeAction> {
     Some(action(cx, diagnostic, fix.title.clone(), workspace_edit(cx, fix)))
 }
 
-pub(super) fn workspace_edit(cx: &Context, fix: &Fix) -> lsp::WorkspaceEdit {
+fn workspace_edit(cx: &Context, fix: &Fix) -> lsp::WorkspaceEdit {
     let changes = [(cx.uri().clone(), fix.edits.iter().map(|edit| cx.text_edit(edit)).collect())];
     lsp::WorkspaceEdit { changes: Some(changes.into()), ..Default::default() }
 }

@@ -1,10 +1,13 @@
 //! Refactorings. They are worked out only when code actions are asked for, and each is tried before it is offered.
 
-use shaderd_analysis::Name;
-use shaderd_transform::{Guard, Kind, Refactoring, refactorings};
+use std::collections::HashMap;
+
+use shaderd_analysis::{Location, Source};
+use shaderd_syntax::Edit;
+use shaderd_transform::{Guard, Kind, may_reorder, refactorings, reorderings};
 use tower_lsp_server::jsonrpc::Result;
 
-use super::code_actions::{is_wanted, workspace_edit};
+use super::code_actions::is_wanted;
 use crate::context::{Context, place};
 use crate::imports::Wait;
 use crate::lsp::{self, CodeActionKind};
@@ -13,56 +16,74 @@ use crate::server::Server;
 impl Server {
     pub(super) async fn refactorings(&self, params: lsp::CodeActionParams) -> Result<Option<Vec<lsp::CodeAction>>> {
         let lsp::CodeActionParams { text_document, range, context, .. } = params;
+        let (at, only) = (place(&text_document.uri, range.start), context.only.unwrap_or_default());
+        if ![Kind::Extract, Kind::Inline, Kind::Rewrite].iter().any(|&kind| is_wanted(&only, kind_of(kind).as_str())) {
+            return Ok(None);
+        }
         // A change of signature takes a search of the project, which a moving cursor should not start.
-        let is_automatic = context.trigger_kind == Some(lsp::CodeActionTriggerKind::Automatic);
-        let only = context.only.unwrap_or_default();
-        let found = self.request(&text_document.uri, move |cx| {
-            let mut found = refactorings(cx.analysis, cx.text_range(range));
-            found.retain(|it| {
-                is_wanted(&only, kind_of(it.kind).as_str()) && !(is_automatic && it.kind == Kind::Signature)
-            });
-            let found: Vec<_> = found.into_iter().map(|it| (action(cx, &it), it)).collect();
-            Some((cx.analysis.source(), found))
+        let may_search = context.trigger_kind != Some(lsp::CodeActionTriggerKind::Automatic)
+            && is_wanted(&only, kind_of(Kind::Rewrite).as_str());
+        let found = self.request_at(at.clone(), move |cx, _| {
+            let (source, selection) = (cx.analysis.source(), cx.text_range(range));
+            let wanted = refactorings(cx.analysis, selection).into_iter();
+            let found = wanted
+                .filter(|it| is_wanted(&only, kind_of(it.kind).as_str()))
+                .filter_map(|it| Some((action(cx, &it.fix.title, it.kind, [(source, &it.fix.edits[..])])?, it)));
+            Some((source, found.collect::<Vec<_>>(), may_search && may_reorder(cx.analysis, selection)))
         });
-        let Some((source, mut found)) = found.await?.filter(|(_, found)| !found.is_empty()) else { return Ok(None) };
-        {
+        let Some((source, found, searches)) = found.await? else { return Ok(None) };
+        let mut actions: Vec<_> = {
             let mut state = self.state();
             let mut guard = Guard::new(&mut state.project.workspace, source);
-            found.retain(|(_, refactoring)| guard.admits(refactoring));
+            found.into_iter().filter(|(_, refactoring)| guard.admits(refactoring)).map(|(action, _)| action).collect()
+        };
+        if searches {
+            let search = self.request_at_after(Wait::Project, at, move |cx, _| Some(changes_of_signature(cx, range)));
+            actions.extend(search.await?.into_iter().flatten());
         }
-        let changed =
-            found.iter().find(|(_, it)| it.kind == Kind::Signature).and_then(|(_, it)| it.declaration.clone());
-        if let Some(name) = changed {
-            let search = self.request_at_after(Wait::Project, place(&text_document.uri, range.start), move |cx, _| {
-                Some(is_private(cx, &name))
-            });
-            if search.await? != Some(true) {
-                found.retain(|(_, it)| it.kind != Kind::Signature);
-            }
-        }
-        Ok(Some(found.into_iter().map(|(action, _)| action).collect()))
+        Ok(Some(actions))
     }
 }
 
-fn action(cx: &Context, refactoring: &Refactoring) -> lsp::CodeAction {
-    lsp::CodeAction {
-        title: refactoring.fix.title.clone(),
-        kind: Some(kind_of(refactoring.kind)),
-        edit: Some(workspace_edit(cx, &refactoring.fix)),
-        ..Default::default()
+/// None that would change a dependency.
+fn changes_of_signature(cx: &Context, range: lsp::Range) -> Vec<lsp::CodeAction> {
+    let modules = cx.modules();
+    let own: Vec<Source> = cx.own(&modules).iter().map(|module| module.source()).collect();
+    let found = reorderings(cx.analysis, cx.text_range(range), &modules).into_iter();
+    found
+        .filter(|it| it.edits.iter().all(|(source, _)| own.contains(source)))
+        .filter_map(|it| {
+            action(cx, &it.title, Kind::Rewrite, it.edits.iter().map(|(source, edits)| (*source, &edits[..])))
+        })
+        .collect()
+}
+
+/// Nothing if an edit would mean something else in a host's string.
+fn action<'a>(
+    cx: &Context,
+    title: &str,
+    kind: Kind,
+    edits: impl IntoIterator<Item = (Source, &'a [Edit])>,
+) -> Option<lsp::CodeAction> {
+    let mut changes = HashMap::<_, Vec<_>>::new();
+    for (source, edits) in edits {
+        let ending = cx.analysis.text_of(source).line_ending();
+        for edit in edits {
+            let place = Location { source, range: edit.range };
+            let lsp::Location { uri, range } =
+                cx.location(place).filter(|_| cx.is_verbatim(place) && cx.takes_in(source, &edit.text))?;
+            let new_text = edit.text.replace("\r\n", "\n").replace('\n', ending);
+            changes.entry(uri).or_default().push(lsp::TextEdit { range, new_text });
+        }
     }
+    let edit = lsp::WorkspaceEdit { changes: Some(changes), ..Default::default() };
+    Some(lsp::CodeAction { title: title.into(), kind: Some(kind_of(kind)), edit: Some(edit), ..Default::default() })
 }
 
 fn kind_of(kind: Kind) -> CodeActionKind {
     match kind {
         Kind::Extract => CodeActionKind::RefactorExtract,
         Kind::Inline => CodeActionKind::RefactorInline,
-        Kind::Rewrite | Kind::Signature => CodeActionKind::RefactorRewrite,
+        Kind::Rewrite => CodeActionKind::RefactorRewrite,
     }
-}
-
-/// Whether no other shader can be calling a function of this one.
-fn is_private(cx: &Context, name: &Name) -> bool {
-    let mut others = cx.modules().into_iter().filter(|other| other.source() != cx.analysis.source());
-    others.all(|other| !other.text().contains(name.as_str()) || other.is_plain())
 }

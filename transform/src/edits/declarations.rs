@@ -33,11 +33,12 @@ pub fn specialize(program: &Program) -> Vec<Fix> {
 /// Removes what neither an entry point nor the host needs, with its comment. A file without entry points keeps all.
 pub fn remove_unused(program: &Program, layouts: &Layouts) -> Vec<Fix> {
     let (analysis, text) = (program.analysis, program.analysis.text());
+    let bindings: BTreeSet<&Name> = layouts.values().flatten().collect();
     let is_root = |&item: &Item| {
         layouts.is_empty()
             || program.is_entry_point(item)
             || matches!(analysis.label(item).kind, ItemKind::Directive | ItemKind::Override)
-            || program.name(item).is_some_and(|name| layouts.values().any(|bindings| bindings.contains(name)))
+            || program.name(item).is_some_and(|name| bindings.contains(name))
     };
     let used = program.reachable(analysis.items().filter(is_root));
     let removal = |item: Item| {
@@ -49,8 +50,9 @@ pub fn remove_unused(program: &Program, layouts: &Layouts) -> Vec<Fix> {
             let own = lines.rfind("\n\n").or(lines.find('\n')).filter(|&at| !lines[..at].contains("/*"));
             own.map_or(gap.end(), |at| gap.start() + TextSize::of(&lines[..=at]))
         });
-        let line = text[node.range().end().into()..].split(LINE_BREAKS).next();
-        let rest = line.filter(|it| it.trim_start().starts_with("//"));
+        let after = &text[node.range().end().into()..];
+        let has_comment = after.trim_start_matches([' ', '\t']).starts_with("//");
+        let rest = has_comment.then(|| after.split(LINE_BREAKS).next()).flatten();
         Edit::replace(TextRange::new(start, node.range().end() + TextSize::of(rest.unwrap_or_default())), "")
     };
     // One fix, since they may name each other.

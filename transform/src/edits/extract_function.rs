@@ -15,7 +15,12 @@ const TITLE: &str = "Extract into a function";
 
 pub fn expression(unit: &Unit, id: ExprId) -> Option<Fix> {
     let (typed, range) = (&unit.checked[id], unit.range(id));
-    if typed.phase != Phase::Runtime || !typed.ty.is_constructible() || !unit.is_value(id) || unit.is_statement(id) {
+    if typed.phase != Phase::Runtime
+        || !typed.ty.is_constructible()
+        || !unit.is_value(id)
+        || unit.is_statement(id)
+        || matches!(unit.code[id].kind, ExprKind::Local(_))
+    {
         return None;
     }
     // A variable is read when its index is known, but a result at once.
@@ -28,14 +33,17 @@ pub fn statements(unit: &Unit, statements: &[Stmt]) -> Option<Fix> {
     let range = statements.first()?.range.cover(statements.last()?.range);
     let needed_later = statements.iter().filter_map(|statement| match statement.kind {
         StmtKind::Declare(Some(local), _) => {
-            unit.uses(local).last().filter(|&&it| unit.range(it).end() > range.end()).map(|_| local)
+            let is_later = |&used: &ExprId| unit.range(used).end() > range.end();
+            unit.all_uses(local).is_none_or(|uses| uses.last().is_some_and(is_later)).then_some(local)
         }
         _ => None,
     });
     let result = match needed_later.collect::<Vec<_>>()[..] {
         _ if statements.iter().any(|statement| statement.behavior != Behavior::NEXT) => return None,
         [] => None,
-        [only] if unit.code[only].kind != BindingKind::Const => Some((&unit.code[only], unit.checked[only].ty)),
+        [only] if unit.code[only].kind != BindingKind::Const && unit.has_steady_type(only) => {
+            Some((&unit.code[only], unit.checked[only].ty))
+        }
         _ => return None,
     };
     let extracted = Extracted::new(unit, range)?;
@@ -65,7 +73,9 @@ impl Extracted {
         let (mut parameters, mut arguments, mut edits) = (Vec::new(), Vec::new(), Vec::new());
         for local in free {
             let (name, kind) = (&unit.code[local].name, unit.code[local].kind);
-            let ty = unit.spell(unit.checked[local].ty, TextSize::default()).filter(|_| kind != BindingKind::Const)?;
+            let ty = unit
+                .spell(unit.checked[local].ty, TextSize::default())
+                .filter(|_| kind != BindingKind::Const && unit.has_steady_type(local))?;
             let uses = unit.uses(local).iter().copied().filter(|&used| range.contains_range(unit.range(used)));
             let is_place = |used| !unit.is_value(unit.whole_reference(used));
             if kind == BindingKind::Var && (written.contains(&Memory::Variable(local)) || uses.clone().any(is_place)) {

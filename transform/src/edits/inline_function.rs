@@ -6,11 +6,17 @@ use shaderd_analysis::types::Contents;
 use shaderd_analysis::{Item, Type};
 use shaderd_syntax::{Edit, Fix, TextRange};
 
+use super::early_returns::Exits;
+use crate::program::Program;
 use crate::splice::{Snippet, dedented, fix};
 use crate::unit::Unit;
 
 /// The length of a body that costs about as much to write out as to call.
 const SMALL: u32 = 100;
+/// A longer expression reads better under a name.
+const MAX_EXPRESSION_BYTES: usize = 240;
+/// How deep the code may come to lie. The specification promises only 127 levels of braces.
+const MAX_DEPTH: usize = 32;
 
 struct Call<'a> {
     caller: &'a Unit<'a>,
@@ -25,7 +31,14 @@ pub fn inline<'a>(caller: &'a Unit<'a>, id: ExprId) -> Option<Fix> {
     let (callee, Signature::Function(signature)) = (Unit::body(program, function)?, program.signature(function)) else {
         return None;
     };
-    if !callee.can_move_into(caller, caller.range(id).start()) || caller.has_comment(caller.range(id)) {
+    let depth = |unit: &Unit, site| unit.around(site).take(MAX_DEPTH).count();
+    let inside = callee.sites.iter().map(|&site| depth(&callee, site)).max().unwrap_or(0);
+    if !caller.is_steady(id)
+        || program.analysis.is_virtual(function)
+        || depth(caller, caller.owner(id)?) + inside.max(caller.ancestors(id).count()) > MAX_DEPTH
+        || !callee.can_move_into(caller, caller.range(id).start())
+        || caller.has_comment(caller.range(id))
+    {
         return None;
     }
     let arguments = callee.code.local_ids().zip(arguments.iter().copied()).collect();
@@ -34,8 +47,8 @@ pub fn inline<'a>(caller: &'a Unit<'a>, id: ExprId) -> Option<Fix> {
 }
 
 /// Whether a function is one short statement that calls no other.
-pub fn is_small(caller: &Unit, function: Item) -> bool {
-    let analysis = caller.program.analysis;
+pub fn is_small(program: &Program, function: Item) -> bool {
+    let analysis = program.analysis;
     analysis.body(function).is_some_and(|(body, _)| {
         matches!(&body.block.statements[..], [only] if only.range.len() <= SMALL.into())
             && body.code.globals.iter().filter_map(|it| it.definition.item()).all(|it| analysis.body(it).is_none())
@@ -48,7 +61,11 @@ impl Call<'_> {
         let Self { caller, callee, id, .. } = self;
         let (block, offset) = (callee.block?, caller.range(*id).start());
         let [Stmt { kind: StmtKind::Return(Some(value)), .. }] = block.statements[..] else { return None };
-        if caller.is_statement(*id) || callee.has_comment(block.range) || caller.is_indexed_with_effects(*id) {
+        if caller.is_statement(*id)
+            || callee.has_comment(block.range)
+            || caller.is_indexed_with_effects(*id)
+            || !callee.is_steady(value)
+        {
             return None;
         }
         let (inside, mut phase, mut edits) = (callee.effects(value), callee.checked[value].phase, Vec::new());
@@ -70,20 +87,19 @@ impl Call<'_> {
         if callee.checked[value].phase == Phase::Runtime {
             whole.text = callee.rewritten(callee.range(value), edits);
         }
-        caller.accepts_phase(*id, phase).then(|| vec![caller.substitute(*id, &whole)])
+        (whole.text.len() <= MAX_EXPRESSION_BYTES && caller.accepts_phase(*id, phase))
+            .then(|| vec![caller.substitute(*id, &whole)])
     }
 
-    /// For a function that returns only at its end: its statements go before the caller's, under fresh names.
+    /// Its statements go before the caller's, under fresh names.
     fn as_statements(&self) -> Option<Vec<Edit>> {
         let Self { caller, callee, id, .. } = self;
         let (block, statement) = (callee.block?, caller.owner(*id)?.statement);
         let last = block.statements.last().filter(|last| matches!(last.kind, StmtKind::Return(_)));
-        let returns = callee.sites.iter().filter(|site| matches!(site.statement.kind, StmtKind::Return(_)));
-        if returns.count() > usize::from(last.is_some()) || !caller.can_hoist(*id) {
-            return None;
-        }
+        let returns = callee.sites.iter().filter(|site| matches!(site.statement.kind, StmtKind::Return(_))).count();
+        caller.can_hoist(*id).then_some(())?;
         let offset = statement.range.start();
-        let annotation = |ty: Type, given: Type| match given.is_abstract() {
+        let annotation = |ty: Type, is_needed: bool| match is_needed {
             true => Some(format!(": {}", caller.spell(ty, offset)?)),
             false => Some(String::new()),
         };
@@ -98,7 +114,8 @@ impl Call<'_> {
                 // naga would evaluate what follows from it when the pipeline is created.
                 Some(argument) if caller.checked[argument].phase == Phase::Override => return None,
                 Some(argument) => {
-                    let (name, ty) = (caller.fresh(&declared.name), annotation(ty, caller.checked[argument].ty)?);
+                    let (name, ty) =
+                        (caller.fresh(&declared.name), annotation(ty, caller.checked[argument].ty.is_abstract())?);
                     lines += &format!("let {name}{ty} = {};\n", caller.source(argument));
                     name
                 }
@@ -110,20 +127,29 @@ impl Call<'_> {
             };
             edits.extend(callee.uses(local).iter().map(|&used| Edit::replace(callee.range(used), name.as_str())));
         }
-        let mut result = None;
-        match last.map(|last| (last.range, &last.kind)) {
+        let coin =
+            |role: &str| caller.fresh(&format!("{}_{role}", caller.program.name(callee.item).map_or("", |it| it)));
+        let result = self.result.map(|_| coin("result"));
+        let plain = |edits: Vec<Edit>| Some(dedented(&callee.rewritten(callee.inside(block)?, edits)));
+        let body = match last.map(|last| (last.range, &last.kind)) {
+            _ if returns > usize::from(last.is_some()) => {
+                if let Some((name, ty)) = result.as_ref().zip(self.result) {
+                    lines += &format!("var {name}: {};\n", caller.spell(ty, offset)?);
+                }
+                Exits::new(callee, &fix("", edits).edits, result.as_ref(), &|| coin("done")).lines(block, returns)?
+            }
             Some((range, &StmtKind::Return(Some(value)))) => {
-                let name = caller.fresh(&format!("{}_result", caller.program.name(callee.item)?));
-                let ty = annotation(self.result?, callee.checked[value].ty)?;
+                let name = result.as_ref()?;
+                let ty = annotation(self.result?, callee.checked[value].ty.is_abstract() || !callee.is_steady(value))?;
                 let keyword = TextRange::new(range.start(), callee.range(value).start());
                 (!callee.has_comment(keyword)).then_some(())?;
                 edits.push(Edit::replace(keyword, format!("let {name}{ty} = ")));
-                result = Some(name);
+                plain(edits)?
             }
-            Some((range, _)) => edits.push(Edit::replace(range, "")),
-            None => {}
-        }
-        lines += &dedented(&callee.rewritten(callee.inside(block)?, edits));
+            Some((range, _)) => plain([edits, vec![Edit::replace(range, "")]].concat())?,
+            None => plain(edits)?,
+        };
+        lines += &body;
         Some(match caller.is_statement(*id) {
             true if lines.lines().last().is_some_and(|last| last.contains("//")) => {
                 vec![caller.replace_lines(statement.range, &(lines + "\n"))]

@@ -13,9 +13,10 @@ const MAX_LENGTH: usize = 120;
 
 pub fn inline<'a>(unit: &Unit<'a>, site: Site<'a>) -> Option<Fix> {
     let (local, binding) = site.as_declaration().filter(|(_, binding)| binding.kind != BindingKind::Var)?;
-    let (value, uses, range) = (binding.initializer?, unit.uses(local), site.statement.range);
+    let (value, uses, range) = (binding.initializer?, unit.all_uses(local)?, site.statement.range);
     let effects = unit.effects(value);
-    if uses.is_empty() || unit.has_comment(range) || (effects.is_pinned() && uses.len() > 1) {
+    let is_steady = unit.is_steady(value) && unit.has_steady_type(local);
+    if uses.is_empty() || !is_steady || unit.has_comment(range) || (effects.is_pinned() && uses.len() > 1) {
         return None;
     }
     let mut edits = vec![unit.remove(range)];
@@ -46,7 +47,7 @@ pub fn if_cheaper<'a>(unit: &Unit<'a>, site: Site<'a>) -> Option<Fix> {
 
 /// One use of a constant from outside the function. The declaration stays, since other files may use it.
 pub fn constant(unit: &Unit, id: ExprId) -> Option<Fix> {
-    let (analysis, item) = (unit.program.analysis, unit.code.definition(id)?.item()?);
+    let (analysis, item) = (unit.program.analysis, unit.code.definition(id)?.item().filter(|_| unit.is_steady(id))?);
     let (Declaration::Binding(binding), Signature::Const(typed)) =
         (&analysis.head(item).0.declaration, unit.program.signature(item))
     else {
@@ -76,6 +77,7 @@ fn can_delay(unit: &Unit, declaration: Site, effects: &Effects, used: ExprId) ->
     }
     let start = declaration.statement.range.end();
     let end = further_loop(unit, declaration, used).map_or(user.range.start(), |it| it.statement.range.end());
-    effects.commutes_with(&unit.effects_within(TextRange::new(start, end.max(start))))
+    // A value that writes goes only into the next statement, so nothing lies between.
+    !effects.reads.iter().any(|&memory| unit.is_written_within(memory, TextRange::new(start, end.max(start))))
         && effects.commutes_with(&unit.effects_before(used))
 }

@@ -20,3 +20,10 @@ pub fn invert(unit: &Unit, site: Site) -> Option<Fix> {
     ];
     Some(fix("Invert the `if`", edits))
 }
+
+/// For the optimizer: an `if` that does all its work in the `else`.
+pub fn if_empty(unit: &Unit, site: Site) -> Option<Fix> {
+    let StmtKind::If { then, otherwise: Some(otherwise), .. } = &site.statement.kind else { return None };
+    let has_work = matches!(&otherwise.kind, StmtKind::Block(block) if !block.statements.is_empty());
+    (then.statements.is_empty() && has_work && !unit.has_comment(then.range)).then(|| invert(unit, site))?
+}

@@ -80,6 +80,6 @@ pub fn raise(unit: &Unit, site: Site) -> Option<Fix> {
 fn is_counter(unit: &Unit, statement: &Stmt, repeat: TextRange) -> bool {
     let StmtKind::Declare(Some(local), binding) = &statement.kind else { return false };
     binding.kind == BindingKind::Var
-        && unit.uses(*local).iter().all(|&used| repeat.contains_range(unit.range(used)))
+        && unit.all_uses(*local).is_some_and(|uses| uses.iter().all(|&used| repeat.contains_range(unit.range(used))))
         && !unit.has_comment(TextRange::new(statement.range.start(), repeat.start()))
 }

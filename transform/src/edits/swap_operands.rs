@@ -17,7 +17,7 @@ pub fn swap(unit: &Unit, id: ExprId) -> Option<Fix> {
     let may_need_guard = |id: ExprId| matches!(unit.code[id].kind, ExprKind::Index(..) | ExprKind::Call(..));
     let mirrored = match operator {
         Add | Equal | NotEqual | And | Or | Xor => operator,
-        Multiply if !is_linear_algebra => operator,
+        Multiply if !is_linear_algebra && unit.is_steady(id) => operator,
         LogicalAnd | LogicalOr if !unit.code.subtree(id).any(may_need_guard) => operator,
         Less => Greater,
         Greater => Less,

@@ -1,17 +1,23 @@
 //! Removes the braces, parentheses and `*&` that other transformations leave behind.
 
+use rustc_hash::FxHashSet;
 use shaderd_analysis::hir::{ExprId, ExprKind, StmtKind, UnaryOp};
 use shaderd_syntax::Fix;
 
 use crate::splice::{Shape, dedented, fix};
 use crate::unit::{Site, Unit};
 
-/// Merges a block into the one around it, if nothing else in the function has the names that it declares.
-pub fn block(unit: &Unit, site: Site) -> Option<Fix> {
+/// Merges each block into the one around it, if nothing else in the function has the names that it declares.
+pub fn blocks(unit: &Unit) -> Vec<Fix> {
+    let globals = unit.code.globals.iter().map(|global| global.path.as_str()).collect();
+    unit.sites.iter().filter_map(|&site| block(unit, site, &globals)).collect()
+}
+
+fn block(unit: &Unit, site: Site, globals: &FxHashSet<&str>) -> Option<Fix> {
     let (StmtKind::Block(block), Some(_)) = (&site.statement.kind, site.place) else { return None };
     let is_unique = |name: &str| {
         unit.locals_by_name[name].iter().all(|&local| block.range.contains_range(unit.code[local].range))
-            && unit.code.globals.iter().all(|global| global.path != name)
+            && !globals.contains(name)
     };
     let can_merge = block.statements.iter().all(|statement| match statement.kind {
         StmtKind::Declare(Some(local), _) => is_unique(&unit.code[local].name),

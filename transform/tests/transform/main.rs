@@ -1,3 +1,4 @@
+mod flags;
 mod optimize;
 mod refactor;
 

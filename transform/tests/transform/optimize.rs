@@ -27,12 +27,41 @@ fn bodies() {
         ("for (var i = 5; i < 4; i++) { o[i] = 1; } o[0] = 2;", "o[0] = 2;"),
         ("let unused = next();", "o[9]++;"),
         ("let zero = 0; o[0] = o[1] / zero;", "let zero = 0; o[0] = o[1] / zero;"),
+        ("var a = o[1]; var b = a; b += a; a = b; o[0] = 1;", "o[0] = 1;"),
+        ("let z = 0; o[0] = o[1] / z + sq(2);", "let z = 0; o[0] = o[1] / z + 4i;"),
+        ("var z = 0; o[0] = (vec2(o[1]) / vec2(z, o[2])).y;", "var z = 0; o[0] = (vec2(o[1]) / vec2(z, o[2])).y;"),
         ("if false { o[0] = 1; }", "_ = &o;"),
         ("/* why */ o[0] = 1 + 2;", "/* why */ o[0] = 3;"),
     ] {
         let result = readable(&format!("{BUFFER}\n{functions}\n{MAIN} {body} }}"));
         assert_eq!(result, format!("{BUFFER} {MAIN} {expected} }}"), "{body}");
     }
+}
+
+#[test]
+fn a_function_that_returns_early_is_inlined() {
+    let text = format!("{BUFFER} fn put(i: i32) {{ if i < 0 {{ return; }} o[i] = 1; }} {MAIN} put(o[0]); }}");
+    assert_eq!(readable(&text), format!("{BUFFER} {MAIN} let i = o[0]; if i >= 0 {{ o[i] = 1; }} }}"));
+}
+
+#[test]
+fn calls_that_double_are_not_all_written_out() {
+    let link = |n| format!("fn f{}(x: i32) -> i32 {{ return f{n}(x) + f{n}(x + 1); }}\n", n + 1);
+    let chain: String = (0..60).map(link).collect();
+    let text = format!("{BUFFER} fn f0(x: i32) -> i32 {{ return x * o[0]; }} {chain} {MAIN} o[1] = f60(o[2]); }}");
+    assert!(readable(&text).len() < 2 * text.len());
+}
+
+#[test]
+fn no_constant_is_left_in_a_let_that_naga_would_take_apart() {
+    let text = format!("{BUFFER} override N = 1; {MAIN} var v = vec2(1, 2); o[0] = v.x * N; }}");
+    assert_eq!(readable(&text), text);
+}
+
+#[test]
+fn the_return_that_naga_needs_after_a_loop_stays() {
+    let text = "fn f(n: i32) -> i32 { var i = n; loop { i /= 2; if i < 9 { return i; } } return 0; }";
+    assert_eq!(readable(text), text);
 }
 
 #[test]

@@ -1,18 +1,23 @@
 //! `$` marks the cursor, or both ends of the selection.
 
 use shaderd_analysis::{Options, Severity, Workspace};
-use shaderd_syntax::{TextRange, TextSize};
-use shaderd_transform::{Guard, refactorings};
+use shaderd_syntax::{Fix, TextRange, TextSize};
+use shaderd_transform::{Guard, refactorings, reorderings};
 
 use crate::words;
 
-fn refactored(title: &str, marked: &str) -> Option<String> {
+pub fn refactored(title: &str, marked: &str) -> Option<String> {
     let (start, last) = (marked.find('$').unwrap(), marked.rfind('$').unwrap());
     let range = TextRange::new(TextSize::new(start as u32), TextSize::new(last.saturating_sub(1).max(start) as u32));
     let (text, mut workspace) = (marked.replace('$', ""), Workspace::default());
     let source = workspace.add(text.clone(), Options::default());
     assert_eq!(workspace.analyze(source).diagnostics().iter().find(|it| it.severity == Severity::Error), None);
-    let found = refactorings(workspace.analyze(source), range);
+    let analysis = workspace.analyze(source);
+    if title == "Move" {
+        let edits = reorderings(analysis, range, &[analysis]).pop()?.edits.pop()?.1;
+        return Some(Fix::new(title, edits).apply(&text));
+    }
+    let found = refactorings(analysis, range);
     let mut guard = Guard::new(&mut workspace, source);
     found.iter().find(|it| it.fix.title.starts_with(title) && guard.admits(it)).map(|it| it.fix.apply(&text))
 }
@@ -22,7 +27,6 @@ fn bump() -> i32 { g++; return g; }
 fn twice(x: i32) -> i32 { return x * 2; }
 fn half(x: f32) -> f32 { return x / 2; }
 fn set_to(p: ptr<function, i32>, n: i32) { let t = n + 1; *p = t; }
-fn early(n: i32) -> i32 { if n > 0 { return 1; } return 2; }
 fn f(n: i32, x: f32, b: bool) {";
 
 /// Each case is the body of a function, and what it becomes. An empty result means that nothing is offered.
@@ -92,8 +96,46 @@ fn inlining_a_function() {
             ("_ = g + $bump();", ""),
             ("while $bump() < 3 {}", ""),
             ("let g = 1; _ = $bump();", ""),
-            ("_ = $early(n);", ""),
         ],
+    );
+}
+
+#[test]
+fn inlining_a_function_that_returns_early() {
+    for (body, expected) in [
+        (
+            "if a > 0 { return 1; } if a < 0 { return -1; } return 0;",
+            "if a > 0 { h_result = 1; } else if a < 0 { h_result = -1; } else { h_result = 0; }",
+        ),
+        (
+            "switch a { case 0 { return 5; } default { if a > 9 { return 6; } return a; } }",
+            "switch a { case 0 { h_result = 5; } default { if a > 9 { h_result = 6; break; } h_result = a; } }",
+        ),
+        (
+            "while g < 9 { if g == a { return g; } g++; } return 0;",
+            "var h_done = false; while g < 9 { if g == a { h_result = g; h_done = true; break; } g++; } \
+             if !h_done { h_result = 0; }",
+        ),
+        (
+            "loop { while g < a { return 1; } g--; }",
+            "var h_done = false; loop { while g < a { h_result = 1; h_done = true; break; } if h_done { break; } g--; }",
+        ),
+    ] {
+        let text = format!("var<private> g: i32; fn h(a: i32) -> i32 {{ {body} }}\nfn f(n: i32) {{ _ = $h(n); }}");
+        let result = words(refactored("Inline", &text).unwrap().split_once("fn f(n: i32)").unwrap().1);
+        assert_eq!(result, format!("{{ let a = n; var h_result: i32; {expected} _ = h_result; }}"));
+    }
+    let guards = "if g > 0 { return; } g++; ".repeat(4);
+    assert_eq!(refactored("Inline", &format!("var<private> g: i32; fn h() {{ {guards} }} fn f() {{ $h(); }}")), None);
+}
+
+#[test]
+fn inlined_code_keeps_its_layout_and_comments() {
+    let callee = "var<private> g: i32;\nfn h() {\n\tif g > 0 {\n\t\treturn; // done\n\t}\n\t// Count.\n\tg++;\n}\n";
+    let expected = "fn f() {\n\tif g > 0 {\n\t\t// done\n\t} else {\n\t\t// Count.\n\t\tg++;\n\t}\n}\n";
+    assert_eq!(
+        refactored("Inline", &format!("{callee}fn f() {{\n\t$h();\n}}\n")).unwrap(),
+        format!("{callee}{expected}")
     );
 }
 
@@ -185,6 +227,8 @@ fn parameters() {
     let text = "var<private> g: i32; fn h() -> i32 { g++; return 1; } fn f($a: i32, b: i32) {} fn u() { f(g, 2); }";
     assert!(refactored("Move", text).unwrap().ends_with("fn f(b: i32, a: i32) {} fn u() { f(2, g); }"));
     assert_eq!(refactored("Move", &text.replace("g, 2)", "g, h())")), None);
+    let nested = "fn f($a: bool, b: bool) -> bool { return a; } fn u(n: i32) { f(f(n > 1, n < 2), true); }";
+    assert!(refactored("Move", nested).unwrap().ends_with("{ f(true, f((n < 2), (n > 1))); }"));
 }
 
 #[test]

@@ -28,3 +28,9 @@ fn hole() {
   _ = …;
   let b = a; //~ known nothing
 }
+// ---
+virtual fn replaceable() -> i32 { return 1; }
+fn caller() -> i32 {
+  let a = replaceable(); //~ known nothing
+  return a;
+}

@@ -45,6 +45,11 @@ fn accidents(x: u32) -> u32 {
   for (var i = 3u; i >= 0u; i--) { n += i; } //~ warning[endless-loop] never ends
   return n; //~ hint[dead-branch] never gets past
 }
+fn for_naga(x: u32) -> u32 {
+  loop { return x; }
+  return 0u; //~ warning[unreachable-code]
+  //~ no fix
+}
 fn after(x: u32) -> u32 {
   return x;
   return x + 1u; //~ warning[unreachable-code]
