@@ -28,6 +28,7 @@ use self::exclusive::Exclusive;
 use crate::editor::Editor;
 use crate::lsp::{ExecuteCommandOptions, ServerCapabilities};
 use crate::server::{Routes, Server};
+use crate::transport::encoded;
 
 pub(crate) fn capabilities(editor: &Editor) -> ServerCapabilities {
     ServerCapabilities {
@@ -61,39 +62,49 @@ pub(crate) fn capabilities(editor: &Editor) -> ServerCapabilities {
     }
 }
 
+macro_rules! routed {
+    ($routes:expr, $($method:expr => $handler:ident,)*) => {
+        $routes$(.custom_method($method, |server: &Server, params| {
+            let server = server.clone();
+            async move { encoded(&server, $method, server.$handler(params)).await }
+        }))*
+    };
+}
+
 pub(crate) fn route(routes: Routes) -> Routes {
-    routes
-        .custom_method("callHierarchy/incomingCalls", Server::callers)
-        .custom_method("callHierarchy/outgoingCalls", Server::callees)
-        .custom_method("completionItem/resolve", Server::resolve_completion)
-        .custom_method("shaderd/compile", Server::compiled)
-        .custom_method("textDocument/codeAction", Server::code_actions)
-        .custom_method("textDocument/codeLens", Server::lenses)
-        .custom_method("textDocument/colorPresentation", Server::recolor)
-        .custom_method("textDocument/completion", Server::complete)
-        .custom_method("textDocument/definition", Server::definition)
-        .custom_method("textDocument/diagnostic", Server::pull_diagnostics)
-        .custom_method("textDocument/documentColor", Server::swatches)
-        .custom_method("textDocument/documentHighlight", Server::highlight)
-        .custom_method("textDocument/documentLink", Server::links)
-        .custom_method("textDocument/documentSymbol", Server::outline)
-        .custom_method("textDocument/foldingRange", Server::folds)
-        .custom_method(formatting::DOCUMENT, Server::format)
-        .custom_method(formatting::RANGE, Server::format_range)
-        .custom_method("textDocument/hover", Server::describe)
-        .custom_method("textDocument/inlayHint", Server::hints)
-        .custom_method("textDocument/prepareCallHierarchy", Server::function)
-        .custom_method("textDocument/prepareRename", Server::check_rename)
-        .custom_method("textDocument/references", Server::find_references)
-        .custom_method("textDocument/rename", Server::apply_rename)
-        .custom_method("textDocument/selectionRange", Server::selections)
-        .custom_method("textDocument/semanticTokens/full", Server::all_tokens)
-        .custom_method("textDocument/semanticTokens/full/delta", Server::changed_tokens)
-        .custom_method("textDocument/semanticTokens/range", Server::tokens_in_range)
-        .custom_method("textDocument/signatureHelp", Server::signatures)
-        .custom_method("textDocument/typeDefinition", Server::type_definition)
-        .custom_method("workspace/diagnostic", Server::pull_workspace_diagnostics)
-        .custom_method("workspace/executeCommand", Server::show_compiled)
-        .custom_method("workspace/symbol", Server::search_symbols)
-        .custom_method("workspace/willRenameFiles", Server::will_move)
+    routed! { routes,
+        "callHierarchy/incomingCalls" => callers,
+        "callHierarchy/outgoingCalls" => callees,
+        "completionItem/resolve" => resolve_completion,
+        "shaderd/compile" => compiled,
+        "textDocument/codeAction" => code_actions,
+        "textDocument/codeLens" => lenses,
+        "textDocument/colorPresentation" => recolor,
+        "textDocument/completion" => complete,
+        "textDocument/definition" => definition,
+        "textDocument/diagnostic" => pull_diagnostics,
+        "textDocument/documentColor" => swatches,
+        "textDocument/documentHighlight" => highlight,
+        "textDocument/documentLink" => links,
+        "textDocument/documentSymbol" => outline,
+        "textDocument/foldingRange" => folds,
+        formatting::DOCUMENT => format,
+        formatting::RANGE => format_range,
+        "textDocument/hover" => describe,
+        "textDocument/inlayHint" => hints,
+        "textDocument/prepareCallHierarchy" => function,
+        "textDocument/prepareRename" => check_rename,
+        "textDocument/references" => find_references,
+        "textDocument/rename" => apply_rename,
+        "textDocument/selectionRange" => selections,
+        "textDocument/semanticTokens/full" => all_tokens,
+        "textDocument/semanticTokens/full/delta" => changed_tokens,
+        "textDocument/semanticTokens/range" => tokens_in_range,
+        "textDocument/signatureHelp" => signatures,
+        "textDocument/typeDefinition" => type_definition,
+        "workspace/diagnostic" => pull_workspace_diagnostics,
+        "workspace/executeCommand" => show_compiled,
+        "workspace/symbol" => search_symbols,
+        "workspace/willRenameFiles" => will_move,
+    }
 }

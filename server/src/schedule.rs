@@ -21,7 +21,7 @@ use crate::lsp::{self, Uri};
 use crate::server::{Server, State};
 
 /// A request may keep the main thread for between one and two of these.
-const TICK: Duration = Duration::from_millis(10);
+pub(crate) const TICK: Duration = Duration::from_millis(10);
 
 #[derive(Default)]
 pub(crate) struct Scheduler {
@@ -231,7 +231,7 @@ impl Scheduler {
     }
 }
 
-async fn on_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+pub(crate) async fn on_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 

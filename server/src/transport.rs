@@ -1,5 +1,6 @@
 //! The message loop. It replaces tower-lsp's, which reorders handlers, quits on bad JSON and lets panics through.
 
+mod encoded;
 mod framing;
 mod message;
 mod stdio;
@@ -18,6 +19,7 @@ use tower_lsp_server::jsonrpc::{Error, ErrorCode, Id, Request, Response};
 use tower_lsp_server::{ClientSocket, LanguageServer, LspService};
 use tower_service::Service;
 
+pub(crate) use encoded::encoded;
 use framing::{Reader, Writer};
 use message::Message;
 pub(crate) use stdio::{stdin, stdout};
@@ -101,7 +103,10 @@ fn finish(handled: Handled, writer: &mut Writer<impl AsyncWrite + Unpin>) {
         writer.push(&Request::build("window/logMessage").params(params).finish());
     }
     if let Some(response) = handled.response {
-        writer.push(&response);
+        match encoded::spliced(&response) {
+            Some(body) => writer.push_json(body.as_bytes()),
+            None => writer.push(&response),
+        }
     }
 }
 

@@ -80,9 +80,12 @@ impl<W: AsyncWrite + Unpin> Writer<W> {
     }
 
     pub fn push(&mut self, message: &impl Serialize) {
-        let body = serde_json::to_vec(message).expect("messages are JSON values");
+        self.push_json(&serde_json::to_vec(message).expect("messages are JSON values"));
+    }
+
+    pub fn push_json(&mut self, body: &[u8]) {
         write!(self.pending, "Content-Length: {}\r\n\r\n", body.len()).expect("the buffer grows");
-        self.pending.put_slice(&body);
+        self.pending.put_slice(body);
         self.flushed = false;
     }
 

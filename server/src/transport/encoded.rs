@@ -1,0 +1,43 @@
+//! Answers that are turned into JSON on a worker. A large one would hold up the main thread for as long as that takes.
+
+use std::time::Instant;
+
+use serde::Serialize;
+use tower_lsp_server::jsonrpc::{Error, Response, Result};
+
+use crate::schedule::{TICK, on_thread};
+use crate::server::Server;
+
+/// tower-lsp passes on only values, so JSON travels as a string that starts with this. No real answer is a string.
+const MARK: char = '\0';
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Answer<T> {
+    Plain(T),
+    Encoded(String),
+}
+
+/// Only a slow answer can be a large one.
+pub(crate) async fn encoded<T: Serialize + Send + 'static>(
+    server: &Server,
+    method: &str,
+    handler: impl Future<Output = Result<T>>,
+) -> Result<Answer<T>> {
+    let (start, answer) = (Instant::now(), handler.await?);
+    if start.elapsed() < TICK {
+        return Ok(Answer::Plain(answer));
+    }
+    let encode = move || format!("{MARK}{}", serde_json::to_string(&answer).expect("answers are JSON values"));
+    let revisions = server.state().revisions;
+    let json = on_thread(encode).await;
+    // An answer about a newer text may have overtaken it.
+    let is_stale = method.starts_with("textDocument/") && server.state().revisions != revisions;
+    if is_stale { Err(Error::content_modified()) } else { Ok(Answer::Encoded(json)) }
+}
+
+/// The whole message, if its result is JSON already.
+pub(super) fn spliced(response: &Response) -> Option<String> {
+    let result = response.result()?.as_str()?.strip_prefix(MARK)?;
+    Some(format!(r#"{{"jsonrpc":"2.0","id":{},"result":{result}}}"#, serde_json::json!(response.id())))
+}
