@@ -37,11 +37,14 @@ def plain() -> dict[str, str]:
 
 def judge(results: dict[str, str]) -> None:
     """`results` says where each text came from."""
-    lines = "".join(json.dumps({"code": code}) + "\n" for code in results)
-    verdicts = subprocess.check_output([tint, "--label"], input=lines, encoding="utf-8").rstrip("\n").split("\n")
-    for origin, verdict in zip(results.values(), map(json.loads, verdicts), strict=True):
-        if not verdict["valid"]:
-            problems.append(f"{origin}: {verdict['message']}")
+    # Tint reads all its input into one string, which cannot be longer than 512 MiB.
+    codes, batch = list(results), 2000
+    for some in (codes[start : start + batch] for start in range(0, len(codes), batch)):
+        lines = "".join(json.dumps({"code": code}) + "\n" for code in some)
+        verdicts = subprocess.check_output([tint, "--label"], input=lines, encoding="utf-8").rstrip("\n").split("\n")
+        for code, verdict in zip(some, map(json.loads, verdicts), strict=True):
+            if not verdict["valid"]:
+                problems.append(f"{results[code]}: {verdict['message']}")
 
 
 def optimize(scratch: Path) -> None:

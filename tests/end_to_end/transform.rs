@@ -97,3 +97,13 @@ let a = n + 1; return a * ${more()}; }`;";
     assert_eq!(actions(&mut client, &uri, range(4, 4, 4), "refactor.inline"), json!([]));
     assert_eq!(new_texts(&actions(&mut client, &uri, range(4, 10, 10), "refactor.rewrite")[0], &uri), ["1 + n"]);
 }
+
+#[test]
+fn inlining_does_not_freeze_a_constant_of_the_host() {
+    let host = "const N = 4;\nconst code = /* wgsl */ `const M = ${N}; fn k() -> i32 { return ${N}; } fn j() -> i32 { return M; }
+fn f() { _ = M + k() + j(); }`;";
+    let folder = Folder::new(&[("main.js", host)]);
+    let (mut client, uri) = editing(&folder, "main.js");
+    let offered = [13, 17, 23].map(|at| actions(&mut client, &uri, range(2, at, at), "refactor.inline") != json!([]));
+    assert_eq!(offered, [false, false, true]);
+}

@@ -102,9 +102,11 @@ impl Unit<'_> {
         starts.get(starts.partition_point(|&start| start < range.start())).is_some_and(|&start| start < range.end())
     }
 
-    /// Of the part of its statement that may be evaluated before an expression.
-    pub fn effects_before(&self, id: ExprId) -> Effects {
-        let Some(site) = self.owner(id) else { return Effects::default() };
+    /// Whether something commutes with the part of a statement that may be evaluated before an expression.
+    pub fn can_overtake(&self, effects: &Effects, id: ExprId) -> bool {
+        /// Each element of a larger table would look at all those before it.
+        const MAX_EXPRS: usize = 512;
+        let Some(site) = self.owner(id) else { return true };
         let range = self.range(id);
         // Compilers differ on which side of an assignment comes first.
         let whole = match site.statement.kind {
@@ -112,7 +114,8 @@ impl Unit<'_> {
             _ => TextRange::new(site.statement.range.start(), range.start()),
         };
         let is_apart = |&other: &ExprId| self.range(other).intersect(range).is_none_or(TextRange::is_empty);
-        self.effects_of(self.code.exprs_within(whole).filter(is_apart))
+        self.code.exprs_within(whole).nth(MAX_EXPRS).is_none()
+            && effects.commutes_with(&self.effects_of(self.code.exprs_within(whole).filter(is_apart)))
     }
 
     /// Whether an expression is evaluated just once each time that its statement, which is in a block, starts.
@@ -129,7 +132,7 @@ impl Unit<'_> {
 
     /// Whether an expression may be evaluated just before its statement instead.
     pub fn can_hoist(&self, id: ExprId) -> bool {
-        self.runs_once(id) && self.effects(id).commutes_with(&self.effects_before(id))
+        self.runs_once(id) && self.can_overtake(&self.effects(id), id)
     }
 
     /// Whether it is the `a` of `a[f()]`. A variable in its place would be read after the call, not before.

@@ -2,7 +2,7 @@
 
 use shaderd_analysis::hir::{ExprId, ExprKind, StmtKind};
 use shaderd_analysis::known::Variant;
-use shaderd_analysis::{Analysis, Item, Name};
+use shaderd_analysis::{Analysis, Item, Location, Name};
 use shaderd_syntax::{Edit, Fix, TextRange, TextSize, is_hole};
 
 use crate::branches::{agreed, is_active, respects_directives};
@@ -18,6 +18,8 @@ pub struct Refactoring {
     pub fix: Fix,
     /// The name of the declaration at the cursor.
     pub declaration: Option<Name>,
+    /// The other declaration that it takes text from, if any.
+    pub copied: Option<Location>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +47,18 @@ pub fn refactorings(analysis: Analysis, selection: TextRange) -> Vec<Refactoring
     found
         .into_iter()
         .filter(|(_, fix)| fix.edits.iter().all(is_safe))
-        .map(|(kind, fix)| Refactoring { kind, fix: fix.shifted(start), declaration: declaration.cloned() })
+        .map(|(kind, fix)| {
+            let copied = (kind == Kind::Inline).then(|| replaced_name(analysis, item, &fix)).flatten();
+            Refactoring { kind, fix: fix.shifted(start), declaration: declaration.cloned(), copied }
+        })
         .collect()
+}
+
+/// The declaration of the name or the call that a fix ends by replacing.
+fn replaced_name(analysis: Analysis, item: Item, fix: &Fix) -> Option<Location> {
+    let range = fix.edits.last()?.range;
+    let named = analysis.codes(item).find_map(|code| code.definition(code.exprs_within(range).next()?)?.item())?;
+    Some(Location { source: analysis.source_of(named), range: analysis.syntax_of(named).0.range() })
 }
 
 fn in_all_variants(program: &Program, variants: &[Variant], range: TextRange) -> Vec<(Kind, Fix)> {

@@ -28,6 +28,8 @@ impl Server {
             let wanted = refactorings(cx.analysis, selection).into_iter();
             let found = wanted
                 .filter(|it| is_wanted(&only, kind_of(it.kind).as_str()))
+                // Analysis has the present value of a host's constant in place of its hole.
+                .filter(|it| it.copied.is_none_or(|copied| cx.is_verbatim(copied)))
                 .filter_map(|it| Some((action(cx, &it.fix.title, it.kind, [(source, &it.fix.edits[..])])?, it)));
             Some((source, found.collect::<Vec<_>>(), may_search && may_reorder(cx.analysis, selection)))
         });

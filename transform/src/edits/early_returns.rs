@@ -83,7 +83,16 @@ impl<'a> Exits<'a> {
             } else {
                 let is_guard = is_guard(statement);
                 edits.extend(self.statement(statement, Place { is_watched: place.is_watched || !is_guard, ..place })?);
-                let opening = if is_guard { " else".into() } else { format!("\n{indent}if !{}", self.flag()) };
+                // A comment at the end of its line stays with the statement.
+                let line =
+                    self.callee.text[TextRange::new(end, rest[0].range.start())].lines().next().unwrap_or_default();
+                let remark = Some(line).filter(|line| line.trim_start().starts_with("//")).map(TextSize::of);
+                let opening = match (is_guard, remark) {
+                    (true, None) => " else".into(),
+                    (true, Some(_)) => format!("\n{indent}else"),
+                    (false, _) => format!("\n{indent}if !{}", self.flag()),
+                };
+                let end = end + remark.unwrap_or_default();
                 let range = TextRange::new(end, self.callee.inside(block)?.end());
                 let joins = is_guard && self.can_join(TextRange::new(end, rest[0].range.start()), rest);
                 let nesting = Some(place.nesting + usize::from(!joins)).filter(|&depth| depth <= MAX_NESTING)?;

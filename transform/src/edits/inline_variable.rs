@@ -79,5 +79,5 @@ fn can_delay(unit: &Unit, declaration: Site, effects: &Effects, used: ExprId) ->
     let end = further_loop(unit, declaration, used).map_or(user.range.start(), |it| it.statement.range.end());
     // A value that writes goes only into the next statement, so nothing lies between.
     !effects.reads.iter().any(|&memory| unit.is_written_within(memory, TextRange::new(start, end.max(start))))
-        && effects.commutes_with(&unit.effects_before(used))
+        && unit.can_overtake(effects, used)
 }

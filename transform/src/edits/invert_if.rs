@@ -1,7 +1,7 @@
 //! Negates the condition of an `if`, and exchanges its branches.
 
 use shaderd_analysis::hir::StmtKind;
-use shaderd_syntax::{Edit, Fix};
+use shaderd_syntax::{Edit, Fix, TextRange};
 
 use crate::splice::fix;
 use crate::unit::{Site, Unit};
@@ -25,5 +25,8 @@ pub fn invert(unit: &Unit, site: Site) -> Option<Fix> {
 pub fn if_empty(unit: &Unit, site: Site) -> Option<Fix> {
     let StmtKind::If { then, otherwise: Some(otherwise), .. } = &site.statement.kind else { return None };
     let has_work = matches!(&otherwise.kind, StmtKind::Block(block) if !block.statements.is_empty());
-    (then.statements.is_empty() && has_work && !unit.has_comment(then.range)).then(|| invert(unit, site))?
+    (then.statements.is_empty()
+        && has_work
+        && !unit.has_comment(TextRange::new(then.range.start(), otherwise.range.start())))
+    .then(|| invert(unit, site))?
 }

@@ -67,11 +67,15 @@ pub fn inline_calls(program: &Program, can_remove: bool, is_new: impl Fn(&Fix) -
     let (mut fixes, mut givers, mut takers) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
     for item in analysis.items().filter(|&item| program.named_by(item).any(is_worthwhile)) {
         let Some(unit) = Unit::body(program, item).filter(|_| !givers.contains(&item)) else { continue };
+        // Only one body at a time can go before a statement.
+        let mut preceded = FxHashSet::default();
         for (id, (function, _)) in unit.code.expr_ids().filter_map(|id| Some((id, unit.call(id)?))) {
             if !takers.contains(&function)
+                && unit.owner(id).is_some_and(|site| !preceded.contains(&site.statement.range))
                 && is_worthwhile(function)
                 && let Some(fix) = inline_function::inline(&unit, id).map(|fix| fix.shifted(unit.start)).filter(&is_new)
             {
+                preceded.extend(unit.owner(id).filter(|_| fix.edits.len() > 1).map(|site| site.statement.range));
                 fixes.push((item, fix));
                 givers.insert(function);
                 takers.insert(item);

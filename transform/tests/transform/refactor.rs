@@ -140,6 +140,12 @@ fn inlined_code_keeps_its_layout_and_comments() {
 }
 
 #[test]
+fn a_comment_after_an_early_return_stays_out_of_the_else() {
+    let text = "var<private> g: i32; fn h() {\n  if g > 0 { return; } // enough\n  g++;\n} fn f() { $h(); }";
+    assert!(words(&refactored("Inline", text).unwrap()).ends_with("{ if g > 0 { } // enough else { g++; } }"));
+}
+
+#[test]
 fn extracting_a_name() {
     check(
         "Extract into a v",
