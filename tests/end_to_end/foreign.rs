@@ -35,11 +35,55 @@ fn what_cannot_be_read_in_glsl_is_named_and_placed() {
         ("void main() { if (isnan(gl_FragCoord.x)) discard; }", ":2:19", "WGSL has no `isnan`"),
         ("void main() { vec2 a = gl_PointCoord; }", ":2:24", "`gl_PointCoord`"),
         ("void main() { int a; switch (a) { case 0: a = 1; default: a = 2; } }", ":2:22", "falls through"),
+        ("float a = 1.0; float b = a * 2.0; void main() {}", ":2:22", "the initializer of `b`"),
+        ("int n; bool f() { return ++n > 0; } void main() { if (n > 0 && f()) discard; }", ":2:64", "side of `&&`"),
+        ("void main() { int n = 0; if (n > 0 || n < 0 && n++ > 1) discard; }", ":2:49", "side of `||`"),
+        ("void main() { int n = 0; vec2 a[2]; a[n++].x += 1.0; }", ":2:40", "run this twice"),
+        ("void f(int i, out int o) { o = i; } void main() { int n; int a[2]; f(n++, a[--n]); }", ":2:77", "twice"),
+        ("void main() { int n = 0; do { n++; continue; } while (n < 3); }", ":2:26", "drop the condition"),
+        ("void main() { float a[2][3]; }", ":2:21", "mix up the lengths"),
     ];
     for (code, place, cause) in cases {
         let folder = Folder::new(&[("a.frag", &format!("#version 450\n{code}\n"))]);
         assert_has(&refusal(&folder, "a.frag", "wgsl"), &[&format!("a.frag{place}\n"), cause]);
     }
+}
+
+#[test]
+fn effects_that_naga_keeps_are_read() {
+    let glsl = "#version 450\nint n = 1; int list[2] = int[](1, 2);\n\
+                bool is_odd(int a) { a %= 2; return a == 1; } bool next(int a, out int b) { b = a; return n++ > 0; }\n\
+                void main() { if (next(n++, list[n]) && is_odd(n)) list[n++] = n > 0 || n < 0 ? n++ : 0; list[n++]++; }";
+    succeeds(&Folder::new(&[("a.comp", glsl)]), "compile a.comp --to wgsl");
+}
+
+#[test]
+fn a_continue_in_a_do_loop_goes_to_its_condition() {
+    let glsl = "#version 450\nint n;\nvoid main() { do { if (++n > 3) continue; n *= 2; } while (n < 10); }";
+    let wgsl = succeeds(&Folder::new(&[("a.comp", glsl)]), "compile a.comp --to wgsl");
+    assert_has(wgsl.split_once("continuing").unwrap().1, &["break if !(", " < 10i"]);
+}
+
+#[test]
+fn an_array_of_blocks_is_several_buffers() {
+    let glsl = "#version 450\nlayout(binding = 0) buffer B { float z; } b[2];\nvoid main() { b[1].z = 1.0; }";
+    assert_has(&succeeds(&Folder::new(&[("a.comp", glsl)]), "compile a.comp --to wgsl"), &["binding_array<B, 2>"]);
+}
+
+#[test]
+fn the_modulo_of_spirv_is_exact() {
+    const SUBTRACT: u32 = 5 << 16 | 130;
+    const MODULO: u32 = 5 << 16 | 139;
+    let shader = "fn modulo(a: i32, b: i32) -> i32 { return a - b; }
+        @fragment fn main() -> @location(0) i32 { return modulo(1, 2); }";
+    let folder = Folder::new(&[("a.wgsl", shader)]);
+    succeeds(&folder, "compile a.wgsl --to spirv -o a.spv");
+    let bytes = fs::read(folder.path("a.spv")).unwrap();
+    let words = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+    let words = words.map(|word| if word == SUBTRACT { MODULO } else { word });
+    folder.write("a.spv", Vec::from_iter(words.flat_map(u32::to_le_bytes)));
+    let wgsl = succeeds(&folder, "compile a.spv --to wgsl");
+    assert_has(&wgsl, &["= (a % b);", " + b), (sign(", ") == -(sign(b))));"]);
 }
 
 /// The offset of each member of each structure, and the stride of an array after a `/`.
@@ -56,7 +100,8 @@ fn offsets(folder: &Folder, file: &str) -> String {
 fn a_buffer_keeps_its_layout() {
     let block = |layout| {
         format!(
-            "#version 450\n#define WIDE std140\nstruct L {{ float q; }};\n\
+            "#version 450\n/* as in *.vert and lib/*.comp */\n#define WIDE std140\n\
+             #if 0\n#define TIGHT std140\n#else\n#define TIGHT std430\n#endif\nstruct L {{ float q; }};\n\
              layout({layout}, binding = 0) buffer U {{ float a; L l; float z; float list[3]; }};\n\
              void main() {{ list[2] = list[1] + l.q; }}"
         )
@@ -66,7 +111,7 @@ fn a_buffer_keeps_its_layout() {
     let folder = Folder::new(&[
         ("wide.comp", &block("std140")),
         ("macro.comp", &block("WIDE")),
-        ("tight.comp", &block("std430")),
+        ("tight.comp", &block("std140, TIGHT")),
         ("sized.wgsl", sized),
     ]);
     for file in ["wide.comp", "macro.comp"] {
@@ -84,6 +129,8 @@ fn what_cannot_be_read_in_spirv_is_named_and_placed() {
     const TYPE_POINTER: u32 = 4 << 16 | 32;
     const TYPE_SAMPLED_IMAGE: u32 = 3 << 16 | 27;
     const VARIABLE: u32 = 4 << 16 | 59;
+    const TYPE_ARRAY: u32 = 4 << 16 | 28;
+    const BUFFER_BLOCK: [u32; 2] = [3 << 16 | 71, 3];
     const NEGATE: u32 = 4 << 16 | 127;
     const SIGN_BIT_SET: u32 = 4 << 16 | 160;
     const COLUMN_MAJOR: [u32; 2] = [4 << 16 | 72, 5];
@@ -117,6 +164,9 @@ fn what_cannot_be_read_in_spirv_is_named_and_placed() {
     assert_has(&changed(&|it| it[major] -= 1), &["cannot write to a row-major matrix", "OpStore"]);
     let stride = words.windows(3).position(|it| [it[0], it[2]] == ARRAY_STRIDE).unwrap() + 3;
     assert_has(&changed(&|it| it[stride] = 16), &["the array is used as a whole", "%list = OpVariable"]);
+    let (at, element) = (find(ARRAY_STRIDE[0]), words[find(TYPE_ARRAY) + 2]);
+    let decorate = |it: &mut Vec<u32>| _ = it.splice(at..at, [BUFFER_BLOCK[0], element, BUFFER_BLOCK[1]]);
+    assert_has(&changed(&decorate), &["an array of these buffers for uniforms", "BufferBlock"]);
     for length in (2..words.len()).step_by(37) {
         assert_has(&changed(&|it| it.truncate(length)), &[&format!("cut short after {} bytes", length * 4)]);
     }

@@ -1,7 +1,10 @@
 //! Reads GLSL. naga has only Vulkan's, and not all of that, so most of this says what to write instead.
 
+mod code;
+mod misread;
+
 use naga::front::glsl::{Error, ErrorKind, ExpectedToken, Frontend, Options};
-use naga::{AddressSpace, GlobalVariable, Module, ShaderStage, Span, TypeInner};
+use naga::{GlobalVariable, Module, ShaderStage, Span, TypeInner};
 use rustc_hash::FxHashSet;
 use shaderd_syntax::{SyntaxKind, TextRange, tokens};
 
@@ -89,21 +92,10 @@ pub(super) fn translate(text: &str, extension: &str, defines: &[(String, String)
     let readable = text.replacen('\u{feff}', "   ", 1);
     let source = Source { text: &readable, tokens: tokens(&readable).collect() };
     let faults = match Frontend::default().parse(&options, source.text) {
-        Ok(module) => {
-            let std140 = source.std140_blocks();
-            let is_std140 = |module: &Module, buffer: &GlobalVariable| {
-                let ty = match module.types[buffer.ty].inner {
-                    TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => base,
-                    _ => buffer.ty,
-                };
-                let block = module.types[ty].name.as_deref().unwrap_or_default();
-                buffer.space != AddressSpace::Immediate && std140.contains(block)
-            };
-            match wgsl::write(module, source.text, &is_std140, &|word| source.span_of(word)) {
-                Ok(wgsl) => return Ok(wgsl),
-                Err(fault) => vec![source.advised(fault)],
-            }
-        }
+        Ok(module) => match source.write(module, defines) {
+            Ok(wgsl) => return Ok(wgsl),
+            Err(fault) => vec![source.advised(fault)],
+        },
         Err(found) => source.explain(&found.errors),
     };
     let failure = |Fault { reason, span }| {
@@ -132,26 +124,21 @@ impl Source<'_> {
         span.to_range().and_then(|range| self.text.get(range)).unwrap_or_default()
     }
 
-    /// The blocks whose qualifiers say so, themselves or through a macro, and the uniform blocks that name no layout.
-    fn std140_blocks(&self) -> FxHashSet<&str> {
-        let (mut blocks, mut spellings) = (FxHashSet::default(), FxHashSet::from_iter(["std140"]));
-        for line in self.text.replace("\\\n", " ").lines().filter_map(|line| line.trim_start().strip_prefix('#')) {
-            let words: Vec<_> = tokens(line).map(|token| &line[token.1]).collect();
-            if let ["define", name, body @ ..] = &words[..]
-                && body.iter().any(|word| spellings.contains(word))
-            {
-                spellings.extend(self.text.find(name).map(|at| &self.text[at..at + name.len()]));
-            }
-        }
-        let is_end = |token: &(SyntaxKind, _)| {
-            matches!(token.0, SyntaxKind::Semicolon | SyntaxKind::LBrace | SyntaxKind::RBrace)
+    fn write(&self, mut module: Module, defines: &[(String, String)]) -> Result<String, Fault> {
+        let tokens = code::preprocessed(self.text, defines);
+        misread::swapped_lengths(&module).map_or(Ok(()), Err)?;
+        misread::mend_loops(&mut module, &tokens)?;
+        let info = wgsl::validate(&mut module, self.text)?;
+        misread::find(&module, &info, &tokens).map_or(Ok(()), Err)?;
+        let std140 = code::std140_blocks(&tokens);
+        let is_std140 = |buffer: &GlobalVariable| {
+            let ty = match module.types[buffer.ty].inner {
+                TypeInner::BindingArray { base, .. } => base,
+                _ => buffer.ty,
+            };
+            std140.contains(module.types[ty].name.as_deref().unwrap_or_default())
         };
-        for head in self.tokens.split(is_end) {
-            let words: Vec<_> = head.iter().map(|token| &self.text[token.1]).collect();
-            let is_default = words.contains(&"uniform") && !words.contains(&"std430");
-            blocks.extend(words.last().filter(|_| is_default || words.iter().any(|word| spellings.contains(word))));
-        }
-        blocks
+        wgsl::write(&module, &info, &is_std140, &|word| self.span_of(word))
     }
 
     fn explain(&self, errors: &[Error]) -> Vec<Fault> {

@@ -22,7 +22,7 @@ pub(super) const WIDE_COLUMNS: &str =
     "has its columns further apart than WGSL can put them\ngive it four rows, or a member for each column";
 
 /// Whether a GLSL block is std140, whose offsets naga gets wrong around structures.
-pub(super) type IsStd140<'a> = &'a dyn Fn(&Module, &GlobalVariable) -> bool;
+pub(super) type IsStd140<'a> = &'a dyn Fn(&GlobalVariable) -> bool;
 
 pub(super) fn keep(module: &Module, text: String, is_std140: IsStd140) -> Result<String, Fault> {
     let (edits, wrappers, reshaped) = analyzed(&text, Profile::Wgpu, |analysis| {
@@ -35,7 +35,7 @@ pub(super) fn keep(module: &Module, text: String, is_std140: IsStd140) -> Result
         for ((handle, global), variable) in module.global_variables.iter().zip(variables) {
             if matches!(global.space, AddressSpace::Uniform | AddressSpace::Storage { .. } | AddressSpace::Immediate) {
                 fitter.buffer = module.global_variables.get_span(handle);
-                fitter.fit(global.ty, variable.ty, is_std140(module, global))?;
+                fitter.fit(global.ty, variable.ty, is_std140(global))?;
             }
         }
         Ok((fitter.edits.into_values().flatten().collect(), fitter.wrappers, fitter.reshaped))

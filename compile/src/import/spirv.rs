@@ -1,5 +1,6 @@
 //! Reads SPIR-V. naga's errors have no place, but its place is the last word that it took.
 
+mod modulo;
 mod unsupported;
 
 use std::cell::Cell;
@@ -35,8 +36,9 @@ pub(super) fn translate(bytes: &[u8]) -> Result<String, String> {
         _ => reason.into(),
     };
     let last_taken = taken.get().saturating_sub(1);
-    let module =
+    let mut module =
         parsed.and_then(|it| it.map_err(|error| reason(&error))).map_err(|reason| placed(&reason, last_taken))?;
+    modulo::mend(&mut module);
     let find = |name: &str| {
         let is_it = |operand: &Operand| matches!(operand, Operand::BuiltIn(it) if format!("gl_{it:?}") == name);
         let index = file
@@ -46,7 +48,8 @@ pub(super) fn translate(bytes: &[u8]) -> Result<String, String> {
         let word = index.and_then(|index| origins.iter().position(|&origin| origin == Some(index)));
         word.map_or(Span::UNDEFINED, |word| Span::from(word * 4..word * 4 + 4))
     };
-    wgsl::write(module, "", &|_, _| false, &find).map_err(|Fault { reason, span }| {
+    let written = wgsl::validate(&mut module, "").and_then(|info| wgsl::write(&module, &info, &|_| false, &find));
+    written.map_err(|Fault { reason, span }| {
         placed(&reason, span.to_range().map_or(0, |range| range.end.saturating_sub(1) / 4))
     })
 }

@@ -1,8 +1,11 @@
 //! Writes what was read as WGSL.
 
 use naga::back::wgsl::{self, WriterFlags};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{AddressSpace, Block, Expression, Function, Module, RelationalFunction, Span, Statement, StorageAccess};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{
+    AddressSpace, Block, Expression, Function, Module, RelationalFunction, Span, Statement, StorageAccess, Type,
+    TypeInner,
+};
 use rustc_hash::FxHashSet;
 use shaderd_analysis::predeclared::Predeclared;
 use shaderd_analysis::{Analysis, Options, Profile, Rule, Workspace};
@@ -11,33 +14,42 @@ use shaderd_syntax::{SyntaxKind, tokens};
 use super::layout::{self, IsStd140};
 use crate::explain::{self, Fault};
 
-/// `source` is what the spans are in, if that is text. `find` gives the first use of a builtin of GLSL.
-pub(super) fn write(
-    mut module: Module,
-    source: &str,
-    is_std140: IsStd140,
-    find: &dyn Fn(&str) -> Span,
-) -> Result<String, Fault> {
+/// `source` is what the spans are in, if that is text.
+pub(super) fn validate(module: &mut Module, source: &str) -> Result<ModuleInfo, Fault> {
     for (_, global) in module.global_variables.iter_mut() {
         // WGSL has no buffer that can only be written.
         if let AddressSpace::Storage { access } = &mut global.space {
             *access |= StorageAccess::LOAD;
         }
+        // Each block of an array is a buffer of its own.
+        if let (Some(_), &TypeInner::Array { base, size, .. }) = (global.binding, &module.types[global.ty].inner) {
+            let ty = Type { name: None, inner: TypeInner::BindingArray { base, size } };
+            global.ty = module.types.insert(ty, module.types.get_span(global.ty));
+        }
     }
     // The layouts that matter are those of the WGSL.
     let mut validator = Validator::new(ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS, Capabilities::all());
-    let info = validator.validate(&module).map_err(|error| Fault::invalid(&error, &module, source))?;
-    let text = wgsl::write_string(&module, &info, WriterFlags::empty()).map_err(|error| match &error {
+    validator.validate(module).map_err(|error| Fault::invalid(&error, module, source))
+}
+
+/// `find` gives the first use of a builtin of GLSL.
+pub(super) fn write(
+    module: &Module,
+    info: &ModuleInfo,
+    is_std140: IsStd140,
+    find: &dyn Fn(&str) -> Span,
+) -> Result<String, Fault> {
+    let text = wgsl::write_string(module, info, WriterFlags::empty()).map_err(|error| match &error {
         wgsl::Error::Unsupported { kind: "builtin value", value } => {
             Fault::new(format!("WGSL has no counterpart of `gl_{value}`"), find(&format!("gl_{value}")))
         }
         _ => {
             let entry_points = module.entry_points.iter().map(|entry| &entry.function);
             let found = module.functions.iter().map(|it| it.1).chain(entry_points).find_map(|it| unwritable(it, find));
-            found.unwrap_or_else(|| Fault::new(explain::reason(&error, &module), Span::UNDEFINED))
+            found.unwrap_or_else(|| Fault::new(explain::reason(&error, module), Span::UNDEFINED))
         }
     })?;
-    let text = layout::keep(&module, with_names_restored(&text), is_std140)?;
+    let text = layout::keep(module, with_names_restored(&text), is_std140)?;
     let is_refused =
         analyzed(&text, Profile::WebGpu, |it| it.diagnostics().iter().any(|it| it.rule == Rule::DerivativeUniformity));
     // The other languages let a shader sample in a branch.

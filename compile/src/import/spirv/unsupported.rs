@@ -54,6 +54,8 @@ impl Finder<'_> {
     }
 
     fn decoration(&self) -> Found {
+        let arrays = self.file.all(Op::TypeArray).chain(self.file.all(Op::TypeRuntimeArray));
+        let elements: FxHashSet<_> = arrays.map(|(_, it)| id_at(it, 0)).collect();
         self.file.instructions.iter().enumerate().find_map(|(index, instruction)| {
             let target = id_at(instruction, 0);
             let reason = match instruction.operands[..] {
@@ -62,6 +64,9 @@ impl Finder<'_> {
                 }
                 [.., Operand::BuiltIn(BuiltIn::WorkgroupSize)] if self.kind(target) == Some(Op::SpecConstantComposite) => {
                     "it lacks workgroup sizes that are specialization constants\ngive the size as a number, as in `local_size_x = 64`"
+                }
+                [_, Operand::Decoration(Decoration::BufferBlock)] if elements.contains(&target) => {
+                    "it would take an array of these buffers for uniforms\ncompile the shader for Vulkan 1.1"
                 }
                 _ => return None,
             };
