@@ -52,6 +52,7 @@ pub use inputs::{Decl, Item, ItemKind, Label, Options, Profile, Source};
 pub use links::{Catalog, Link, Links, Request};
 pub use lower::literal::number;
 pub use names::{Candidate, Definition, Environment, Target};
+pub use outline::HOST_CONSTANTS;
 pub use rules::Rule;
 pub use salsa::{CancellationToken, Cancelled};
 pub use shaderd_syntax::Name;

@@ -50,6 +50,8 @@ pub struct Catalog {
     pub is_wesl: bool,
     /// Each by a path that leads to it from this source. Of several paths, the best comes first.
     pub modules: Vec<(Vec<Name>, Source)>,
+    /// What `#import NAME` pastes, as in vello.
+    pub shared: Vec<Name>,
     pub files: Vec<String>,
 }
 

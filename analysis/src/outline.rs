@@ -11,7 +11,7 @@ use crate::conditions::Branch;
 use crate::{Name, Request};
 
 /// The package whose constants the host supplies.
-pub(crate) const HOST_CONSTANTS: &str = "constants";
+pub const HOST_CONSTANTS: &str = "constants";
 
 /// What a source's directives say, without any range, so that it seldom changes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

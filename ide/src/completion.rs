@@ -67,7 +67,7 @@ pub fn resolve(analysis: Analysis, start: TextSize, label: &str) -> Option<Docum
 fn collect(analysis: Analysis, typed: TextRange, prefix: &str, with_snippets: bool) -> Completions {
     let mut collector = Collector::new(analysis, prefix, with_snippets);
     match Unfinished::at(analysis, typed.end()) {
-        Some((unfinished, _)) => collector.continue_directive(&unfinished),
+        Some((unfinished, start)) => collector.continue_directive(&unfinished, start),
         None => collector.offer(Cursor::before(analysis, typed.start()).as_ref(), typed.start()),
     }
     let (mut found, mut is_incomplete) = (collector.found, collector.is_open_ended || !prefix.is_empty());

@@ -15,7 +15,7 @@ use crate::paths::module_at;
 use crate::symbol::Symbol;
 use crate::unit::Unit;
 use crate::value::{hexadecimal, override_caveat, used_value};
-use crate::{Documentation, Kind, flags};
+use crate::{Documentation, Kind, flags, supplied};
 
 pub struct Hover {
     pub range: TextRange,
@@ -26,12 +26,13 @@ pub struct Hover {
 
 pub fn hover(analysis: Analysis, offset: TextSize) -> Option<Hover> {
     let name = occurrence_at(analysis, offset);
-    if name.is_none()
-        && !is_in_comment(analysis, offset)
-        && let Some(module) = module_at(analysis, offset)
-    {
-        let documentation = of_module(analysis.of(module.target));
-        return Some(Hover { range: module.range, documentation, module: Some(module.target) });
+    if name.is_none() && !is_in_comment(analysis, offset) {
+        if let Some(module) = module_at(analysis, offset) {
+            let documentation = of_module(analysis.of(module.target));
+            return Some(Hover { range: module.range, documentation, module: Some(module.target) });
+        } else if let Some((range, documentation)) = supplied::describe(analysis, offset) {
+            return Some(Hover { range, documentation, module: None });
+        }
     }
     let token = analysis.items_at(offset).find_map(|item| {
         let (_, token) = analysis.syntax_of(item).0.path_to(offset)?;

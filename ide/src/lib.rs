@@ -34,6 +34,7 @@ mod layout;
 mod matching;
 mod occurrence;
 mod specification;
+mod supplied;
 mod symbol;
 mod unit;
 mod value;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shaderd_analysis::{Analysis, Link, Name, Request};
 use shaderd_syntax::{DirectiveKind, Edit, Import, SyntaxKind as K, TextRange, TextSize, tokens};
 
-use crate::paths::{included_range, module_of, names, qualifier_before};
+use crate::paths::{included_range, module_of, names};
 
 /// `respell` gives what a request has to become, if it has to change. The edits are in the order of the text.
 pub fn follow(analysis: Analysis, mut respell: impl FnMut(&Request, &Link) -> Option<Request>) -> Vec<Edit> {
@@ -28,14 +28,17 @@ pub fn follow(analysis: Analysis, mut respell: impl FnMut(&Request, &Link) -> Op
             DirectiveKind::Import(imports) => {
                 let moves: Vec<_> = imports.iter().map(|import| Move::new(analysis, import, &moved)).collect();
                 let in_place: Option<Vec<_>> = moves.iter().map(|it| it.in_place(analysis, start, &moves)).collect();
-                edits.extend(in_place.map_or_else(|| vec![rewritten(analysis, range, &moves)], |it| it.concat()));
+                edits.extend(
+                    in_place.map_or_else(|| Vec::from_iter(rewritten(analysis, range, &moves)), |it| it.concat()),
+                );
                 statements.push(range);
             }
             _ => {}
         }
     }
-    let in_code =
-        qualifiers(analysis.text()).filter(|(range, _)| !statements.iter().any(|it| it.contains_range(*range)));
+    let in_code = qualifiers(analysis.text())
+        .into_iter()
+        .filter(|(range, _)| !statements.iter().any(|it| it.contains_range(*range)));
     for (range, written) in in_code {
         let path = match analysis.import_of(&written[0]) {
             // The import keeps its name.
@@ -51,13 +54,15 @@ pub fn follow(analysis: Analysis, mut respell: impl FnMut(&Request, &Link) -> Op
 }
 
 /// The `a::b` of each `a::b::c`.
-fn qualifiers(text: &str) -> impl Iterator<Item = (TextRange, Vec<Name>)> {
-    let names = tokens(text).filter(|&(kind, range)| kind == K::Ident && !text[range.end().into()..].starts_with("::"));
-    names.filter_map(|(_, name)| {
-        let qualifier = Some(qualifier_before(text, name.start())).filter(|it| !it.is_empty())?;
-        let end = name.start() - TextSize::of("::");
-        Some((TextRange::new(end - TextSize::of(&qualifier.join("::")), end), qualifier))
-    })
+fn qualifiers(text: &str) -> Vec<(TextRange, Vec<Name>)> {
+    let tokens: Vec<_> = tokens(text).collect();
+    let paths = tokens.chunk_by(|a, b| matches!((a.0, b.0), (K::Ident, K::ColonColon) | (K::ColonColon, K::Ident)));
+    let qualifier = |path: &[(K, TextRange)]| {
+        let mut words: Vec<_> = path.iter().filter(|token| token.0 == K::Ident).map(|token| token.1).collect();
+        words.pop();
+        Some((words.first()?.cover(*words.last()?), words.iter().map(|&word| text[word].into()).collect()))
+    };
+    paths.filter_map(qualifier).collect()
 }
 
 /// An import, with where its module was and now is.
@@ -99,7 +104,7 @@ impl<'a> Move<'a> {
 }
 
 /// One statement for each name, with the attributes that the whole had. Its comments go first.
-fn rewritten(analysis: Analysis, range: TextRange, moves: &[Move]) -> Edit {
+fn rewritten(analysis: Analysis, range: TextRange, moves: &[Move]) -> Option<Edit> {
     let text = &analysis.text()[range];
     let opening = text.split_inclusive("import").next().unwrap_or_default();
     let closing = if opening.starts_with('#') { "" } else { ";" };
@@ -108,6 +113,20 @@ fn rewritten(analysis: Analysis, range: TextRange, moves: &[Move]) -> Edit {
         .map(|(_, token)| list[TextRange::new(std::mem::replace(&mut end, token.end()), token.start())].trim());
     let mut lines: Vec<_> = gaps.filter(|gap| !gap.is_empty()).map(String::from).collect();
     lines.extend(Some(list[end.into()..].trim()).filter(|gap| !gap.is_empty()).map(String::from));
-    lines.extend(moves.iter().map(|it| format!("{opening} {}{closing}", it.spelt())));
-    Edit::replace(range, lines.join("\n"))
+    let mut paths: Vec<_> = moves.iter().map(Move::spelt).collect();
+    // A second `@else` or `@elif` would be a branch of its own.
+    if tokens(opening).any(|(_, token)| matches!(&opening[token], "else" | "elif")) {
+        paths = vec![joined(&paths)?];
+    }
+    lines.extend(paths.iter().map(|path| format!("{opening} {path}{closing}")));
+    Some(Edit::replace(range, lines.join("\n")))
+}
+
+/// As one list. Nothing if they start differently, since a list can hold no `super`.
+fn joined(paths: &[String]) -> Option<String> {
+    let rest = paths[0].trim_start_matches("super::");
+    let start = Some(&paths[0][..paths[0].len() - rest.len()]).filter(|it| !it.is_empty());
+    let start = start.or(paths[0].split_inclusive("::").next())?;
+    let rests = paths.iter().map(|path| path.strip_prefix(start).filter(|rest| !rest.starts_with("super::")));
+    Some(format!("{start}{{{}}}", rests.collect::<Option<Vec<_>>>()?.join(", ")))
 }

@@ -67,6 +67,12 @@ impl<'a> Macro<'a> {
         words(self.module.text(), self.parameters).any(|it| self.module.text()[it.range] == *name)
     }
 
+    /// Whether it has a parameter after a `.`.
+    pub fn selects_parameter(&self) -> bool {
+        let text = self.module.text();
+        words(text, self.body).any(|it| it.is_member() && self.has_parameter(&text[it.range]))
+    }
+
     /// Where its body has a name, other than as a parameter.
     pub fn mentions(&self, name: &str) -> Vec<Word> {
         let text = self.module.text();

@@ -39,7 +39,7 @@ pub fn respell(request: &Request, importer: &Move, target: &Move) -> Option<Requ
         Request::Module(path) => Some(Request::Module(match &path[..] {
             [only] => match only.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
                 Some(quoted) => vec![format!("\"{}\"", below_same_root(quoted, target)?).into()],
-                None => segments(&below_same_root(only, target)?)?,
+                None => segments(&below_same_root(only, target)?).filter(|path| path.len() == 1)?,
             },
             [first, ..] if first == "super" => {
                 let steps = relative(importer.to.parent()?, &target.to.with_extension(""));
@@ -69,7 +69,7 @@ fn respell_file(written: &str, importer: &Move, target: &Move) -> Option<String>
     let is_relative = from_importer(importer.from, target.from)? == written.trim_start_matches("./");
     below_same_root(written, target).filter(|_| !is_relative).or_else(|| {
         let path = from_importer(&importer.to, &target.to)?;
-        Some(if written.starts_with("./") && !path.starts_with("../") { format!("./{path}") } else { path })
+        Some(if written.starts_with('.') && !path.starts_with("../") { format!("./{path}") } else { path })
     })
 }
 

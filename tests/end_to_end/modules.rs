@@ -73,6 +73,31 @@ fn paths_are_completed() {
     assert_eq!(oil("#import engine::$0\nfn f() {}"), ["math"]);
     assert_eq!(oil("#import engine::math::{\n    TAU,\n    $0\n}"), ["TAU", "wrap"]);
     assert_eq!(oil("#include \"l$0\""), ["lib/math.wgsl"]);
+
+    let vello = [("main.wgsl", "#import $0\n"), ("shared/config.wgsl", MATH), ("other.wgsl", MATH)];
+    assert_eq!(Scene::new(&vello).labels(), ["config"]);
+}
+
+#[test]
+fn the_constants_of_the_host_are_completed_and_described() {
+    let scene = |main| Scene::new(&[("a.wesl", main), ("shaderd.toml", "[defines]\nLIGHTS = 3\nFOG = true")]);
+    let main = "import constants::SLOT;\nconst A = constants::SIZE; const B = constants::$0;";
+    assert_eq!(scene(main).labels(), ["LIGHTS", "SIZE", "SLOT"]);
+    assert_eq!(scene("import constants::L$0;").labels(), ["LIGHTS"]);
+    for (main, start) in [
+        ("const A = constants::LI$0GHTS;", "const constants::LIGHTS = 3\n"),
+        ("import constants::SIZE as N;\nconst A = $0N;", "const constants::SIZE\n\nA number that the host supplies."),
+    ] {
+        let hover = scene(main).ask("hover");
+        assert!(hover["contents"]["value"].as_str().unwrap().starts_with(start), "{hover}");
+    }
+}
+
+#[test]
+fn a_shared_file_keeps_a_name_of_one_word() {
+    let mut scene = Scene::new(&[("main.wgsl", "#import config"), ("shared/config.wgsl", MATH)]);
+    assert_eq!(scene.moved("shared/config.wgsl", "shared/setup.wgsl")[0], "#import setup");
+    assert_eq!(scene.moved("shared/config.wgsl", "shared/old/config.wgsl")[0], "#import config");
 }
 
 #[test]
@@ -109,6 +134,11 @@ fn importers_follow_a_module_that_moves() {
         moved("@if(A) import package::util::{math::TAU as T, noise::SEED};", "trig.wesl"),
         "@if(A) import package::trig::TAU as T;\n@if(A) import package::util::noise::SEED;"
     );
+    assert_eq!(
+        moved("@if(A) const T = 1;\n@else import package::util::{math::TAU as T, noise::SEED};", "trig.wesl"),
+        "@if(A) const T = 1;\n@else import package::{trig::TAU as T, util::noise::SEED};"
+    );
+    assert_eq!(moved("const A = package :: util::math\n::TAU;", "b.wesl"), "const A = package::b\n::TAU;");
 }
 
 #[test]

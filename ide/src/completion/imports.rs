@@ -1,15 +1,15 @@
 //! Paths, and the names of other modules together with the import that they need.
 
 use rustc_hash::FxHashSet;
-use shaderd_analysis::{Analysis, Name, Source};
+use shaderd_analysis::{Analysis, HOST_CONSTANTS, Name, Source};
 use shaderd_syntax::{DirectiveKind, Edit, Encoding, Style, SyntaxKind as K, TextRange, TextSize, tokens};
 
 use super::candidates::{Collector, Nearness};
-use crate::Kind;
 use crate::cursor::token_before;
 use crate::matching::matches;
 use crate::paths::{qualifier_before, word_start};
 use crate::symbol::Symbol;
+use crate::{Kind, supplied};
 
 /// An import or an include that is being typed.
 pub(super) enum Unfinished {
@@ -71,10 +71,10 @@ fn open_path(list: &str) -> Option<Vec<Name>> {
 }
 
 impl Collector<'_> {
-    pub fn continue_directive(&mut self, unfinished: &Unfinished) {
+    pub fn continue_directive(&mut self, unfinished: &Unfinished, start: TextSize) {
         match unfinished {
             Unfinished::Import(path) => {
-                self.submodules(path);
+                self.submodules(path, start);
                 for (name, symbol) in self.declared_at(path) {
                     self.add(&name, symbol.kind(self.analysis), Some(symbol), Nearness::Module);
                 }
@@ -97,14 +97,21 @@ impl Collector<'_> {
         if let Some(imported) = self.analysis.import_of(first) {
             path.splice(..1, imported.iter().cloned());
         }
-        self.submodules(&path);
+        self.submodules(&path, start);
         self.declared_at(&path).into_iter().for_each(|(name, symbol)| self.symbol(&name, symbol, Nearness::Module));
         true
     }
 
-    fn submodules(&mut self, path: &[Name]) {
-        let modules = self.analysis.links().catalog.modules.iter();
-        let next: FxHashSet<_> = modules.filter_map(|(module, _)| module.strip_prefix(path)?.first()).collect();
+    /// What can follow a path, other than a declaration.
+    fn submodules(&mut self, path: &[Name], start: TextSize) {
+        if path == [HOST_CONSTANTS] {
+            let names = supplied::names(self.analysis, start);
+            names.iter().for_each(|name| _ = self.add(name, Kind::Const, None, Nearness::Module));
+        }
+        let catalog = &self.analysis.links().catalog;
+        let mut next: FxHashSet<_> =
+            catalog.modules.iter().filter_map(|(module, _)| module.strip_prefix(path)?.first()).collect();
+        next.extend(catalog.shared.iter().filter(|_| path.is_empty()));
         next.into_iter().for_each(|name| _ = self.add(name, Kind::Module, None, Nearness::Module));
     }
 

@@ -54,6 +54,9 @@ impl Loose<'_, '_> {
         let mut places = Vec::new();
         for &module in self.modules {
             let words: Vec<_> = unresolved(module, self.old, self.found).into_iter().filter(Word::is_member).collect();
+            if !words.is_empty() || self.found.iter().any(|it| it.source == module.source()) {
+                self.check_member_macros(module)?;
+            }
             let sources = if words.is_empty() { continue } else { reach(module, |_| true) };
             // A package that is not at hand has structures of its own, and knows none of ours.
             let has_strangers = module.links().answers.values().any(|link| *link == Link::External);
@@ -67,6 +70,21 @@ impl Loose<'_, '_> {
             places.extend(words.iter().map(|it| Location { source: module.source(), range: it.range }));
         }
         Ok(places)
+    }
+
+    /// A macro may replace the member's name, stand for it, or take it as an argument.
+    fn check_member_macros(&self, module: Analysis) -> Result<(), Refusal> {
+        let is_passed = || {
+            spelt(module, self.old).iter().any(|it| matches!(it.before, K::LParen | K::Comma) && it.after != K::Colon)
+        };
+        let is_obstacle = |define: &&Macro| {
+            let is_selected = || spelt(module, define.name).iter().any(Word::is_member);
+            define.name == self.old
+                || define.name == self.new
+                || define.mentions(self.old).iter().any(|it| it.is_bare() && (it.after == K::Colon || is_selected()))
+                || define.selects_parameter() && is_passed()
+        };
+        Macro::known_in(module).iter().find(is_obstacle).map_or(Ok(()), |it| Err(cannot_follow(it.module, it.range)))
     }
 
     fn may_have_namesake(&self, module: Analysis) -> bool {

@@ -137,6 +137,9 @@ fn a_macro_that_would_change_its_meaning() {
         "#define A(z) z + n\nconst n$0 = 1; const m = A(1);",
         "#define A let n = 2; _ = n\nconst n$0 = 1; fn f() { A; }",
         "#define z 2\nconst n$0 = 1;",
+        "#define z 2\nstruct T { n$0: f32 }",
+        "#define M n\nstruct T { n$0: f32 } fn f(s: T) { _ = s.M; }",
+        "#define GET(s, m) s.m\nstruct T { n$0: f32 } fn f(s: T) { _ = GET(s, n); }",
     ] {
         refuses(fixture, "z", "the meaning of the macro in `#define");
     }

@@ -276,6 +276,7 @@ impl Project {
                     .iter()
                     .filter_map(|(path, it)| Some((path.clone(), self.load(it)?)))
                     .collect(),
+                shared: plan.offer.shared.clone(),
                 files: plan.offer.files.clone(),
             },
             keeps_block_scope: self.config(source).links_in_javascript,

@@ -7,12 +7,14 @@ use shaderd_analysis::{Name, Request};
 
 use super::{Importer, Origin, Resolver, distance};
 use crate::files::has_extension;
+use crate::moves::segments;
 
 /// [`shaderd_analysis::Catalog`], before its sources are loaded.
 #[derive(Default)]
 pub(crate) struct Offer {
     pub is_wesl: bool,
     pub modules: Vec<(Vec<Name>, Origin)>,
+    pub shared: Vec<Name>,
     pub files: Vec<String>,
 }
 
@@ -30,7 +32,16 @@ impl Resolver {
         modules.truncate(MOST_MODULES);
         let neighbours = self.shaders_in(self.project_folder(importer.folder()));
         let others = neighbours.iter().filter(|file| **file != importer.path).take(MOST_MODULES);
-        Offer { is_wesl, modules, files: others.map(|file| relative(importer.folder(), file)).collect() }
+        let shared = others.clone().filter(|_| !is_wesl && importer.has_directives).filter_map(|file| {
+            let path = segments(file.file_stem()?.to_str()?)?;
+            (self.find_shared(importer, &path)? == self.shader(file)?).then(|| path[0].clone())
+        });
+        Offer {
+            is_wesl,
+            modules,
+            shared: shared.collect(),
+            files: others.map(|file| relative(importer.folder(), file)).collect(),
+        }
     }
 
     /// The names of the packages that a WESL file may import from.
