@@ -2,6 +2,7 @@
 
 mod glsl;
 mod layout;
+mod sampling;
 mod spirv;
 mod wgsl;
 

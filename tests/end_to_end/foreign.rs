@@ -65,6 +65,27 @@ fn a_continue_in_a_do_loop_goes_to_its_condition() {
 }
 
 #[test]
+fn a_varying_is_sampled_where_it_was() {
+    let varyings = |way| {
+        format!(
+            "#version 450\nlayout(location = 0) centroid {way} float a; layout(location = 1) sample {way} float b;\n\
+             layout(location = 2) {way} float c; void main() {{ {} }}",
+            if way == "out" { "gl_Position = vec4(1); a = b = c = 1.0;" } else { "gl_FragDepth = a + b + c;" }
+        )
+    };
+    let folder = Folder::new(&[("a.vert", &varyings("out")), ("a.frag", &varyings("in"))]);
+    let kept = ["(0) @interpolate(perspective, centroid) a", "(1) @interpolate(perspective, sample) b", "(2) c"];
+    for file in ["a.vert", "a.frag"] {
+        succeeds(&folder, &format!("compile {file} --to wgsl -o a.wgsl"));
+        assert_has(&fs::read_to_string(folder.path("a.wgsl")).unwrap(), &kept);
+        succeeds(&folder, "compile a.wgsl --to spirv -o a.spv");
+        let again = succeeds(&folder, "compile a.spv --to wgsl");
+        assert_has(&again, &["(0) @interpolate(perspective, centroid) ", "(1) @interpolate(perspective, sample) "]);
+        assert_eq!(again.matches("@interpolate").count(), 2, "{again}");
+    }
+}
+
+#[test]
 fn an_array_of_blocks_is_several_buffers() {
     let glsl = "#version 450\nlayout(binding = 0) buffer B { float z; } b[2];\nvoid main() { b[1].z = 1.0; }";
     assert_has(&succeeds(&Folder::new(&[("a.comp", glsl)]), "compile a.comp --to wgsl"), &["binding_array<B, 2>"]);

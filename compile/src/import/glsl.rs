@@ -8,7 +8,7 @@ use naga::{GlobalVariable, Module, ShaderStage, Span, TypeInner};
 use rustc_hash::FxHashSet;
 use shaderd_syntax::{SyntaxKind, TextRange, tokens};
 
-use super::{unreadable, wgsl};
+use super::{sampling, unreadable, wgsl};
 use crate::explain::Fault;
 use crate::task::{Failure, Label};
 
@@ -128,6 +128,7 @@ impl Source<'_> {
         let tokens = code::preprocessed(self.text, defines);
         misread::swapped_lengths(&module).map_or(Ok(()), Err)?;
         misread::mend_loops(&mut module, &tokens)?;
+        sampling::restore(&mut module, |varying| code::sampling_of(&tokens, varying.name?));
         let info = wgsl::validate(&mut module, self.text)?;
         misread::find(&module, &info, &tokens).map_or(Ok(()), Err)?;
         let std140 = code::std140_blocks(&tokens);

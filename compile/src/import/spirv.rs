@@ -6,13 +6,14 @@ mod unsupported;
 use std::cell::Cell;
 use std::ops::Range;
 
-use naga::Span;
 use naga::front::spv::{Error, Frontend, Options};
+use naga::{Sampling, Span};
 use rspirv::binary::{Assemble, Consumer, Disassemble, ParseAction, parse_words};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
-use rspirv::spirv::{MAGIC_NUMBER, Op};
+use rspirv::spirv::{Decoration, MAGIC_NUMBER, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sampling::{self, Varying};
 use super::wgsl;
 use crate::explain::Fault;
 use crate::pipeline::caught;
@@ -39,6 +40,7 @@ pub(super) fn translate(bytes: &[u8]) -> Result<String, String> {
     let mut module =
         parsed.and_then(|it| it.map_err(|error| reason(&error))).map_err(|reason| placed(&reason, last_taken))?;
     modulo::mend(&mut module);
+    sampling::restore(&mut module, |varying| file.sampling_of(varying));
     let find = |name: &str| {
         let is_it = |operand: &Operand| matches!(operand, Operand::BuiltIn(it) if format!("gl_{it:?}") == name);
         let index = file
@@ -165,6 +167,21 @@ impl File {
         let defined: FxHashSet<_> = self.all(Op::Function).map(|(_, it)| it.result_id).collect();
         let entry_points = self.all(Op::EntryPoint).map(|(_, it)| id_at(it, 1));
         entry_points.chain(self.all(Op::FunctionCall).map(|(_, it)| id_at(it, 0))).any(|id| !defined.contains(&id))
+    }
+
+    fn sampling_of(&self, Varying { entry, is_input, location, .. }: Varying) -> Option<Sampling> {
+        let has = |id, decoration: &[Operand]| {
+            self.all(Op::Decorate).any(|(_, it)| id_at(it, 0) == Some(id) && it.operands[1..] == *decoration)
+        };
+        let class = if is_input { StorageClass::Input } else { StorageClass::Output };
+        let is_it = |&id: &u32| {
+            has(id, &[Decoration::Location.into(), Operand::LiteralBit32(location)])
+                && self.all(Op::Variable).any(|(_, it)| it.result_id == Some(id) && it.operands[0] == class.into())
+        };
+        let (_, entry) = self.all(Op::EntryPoint).find(|(_, it)| it.operands[2].unwrap_literal_string() == entry)?;
+        let variable = entry.operands[3..].iter().filter_map(Operand::id_ref_any).find(is_it)?;
+        let samplings = [(Decoration::Centroid, Sampling::Centroid), (Decoration::Sample, Sampling::Sample)];
+        samplings.into_iter().find(|&(decoration, _)| has(variable, &[decoration.into()])).map(|it| it.1)
     }
 
     /// The words, and the instruction that each is in. naga trips over much that only debuggers need.

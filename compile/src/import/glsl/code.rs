@@ -1,5 +1,6 @@
 //! The tokens that naga's parser gets, which have been through its preprocessor.
 
+use naga::Sampling;
 use pp_rs::pp::Preprocessor;
 use pp_rs::token::{Punct, Token, TokenValue};
 use rustc_hash::FxHashSet;
@@ -31,6 +32,15 @@ pub(super) fn std140_blocks(tokens: &[Token]) -> FxHashSet<&str> {
         words.last().copied().filter(|_| is_std140)
     };
     tokens.split(is_end).filter_map(block).collect()
+}
+
+/// As the declaration of an input or an output has it.
+pub(super) fn sampling_of(tokens: &[Token], name: &str) -> Option<Sampling> {
+    tokens.split(|token| mark(token) == Some(Punct::Semicolon)).find_map(|declaration| {
+        let mut words = declaration.iter().filter_map(word).skip_while(|word| !matches!(*word, "centroid" | "sample"));
+        let sampling = if words.next()? == "sample" { Sampling::Sample } else { Sampling::Centroid };
+        words.any(|word| word == name).then_some(sampling)
+    })
 }
 
 /// Each token with the number of brackets around it, up to a bracket that closes an earlier one.
