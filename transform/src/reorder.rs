@@ -38,7 +38,11 @@ pub fn reorderings(analysis: Analysis, selection: TextRange, modules: &[Analysis
         let (head, [first, second]) = (Unit::head(&program, function)?, [index, index + 1].map(|it| &parameters[it]));
         // A condition before them could give them other places.
         let before = TextRange::new(analysis.head(function).0.name_range.start(), second.range.end());
-        let is_fixed = analysis.is_virtual(function) || head.text[..before.end().into()].contains("override fn");
+        // Another branch may have another head for the same body.
+        let whole = &head.text[..analysis.chunk_of(analysis.decl_of(function)).1.range().len().into()];
+        let heads = tokens(whole).filter(|&(kind, _)| kind == SyntaxKind::FnKw).count();
+        let is_fixed =
+            heads > 1 || analysis.is_virtual(function) || whole[..before.end().into()].contains("override fn");
         if is_fixed || program.has_directive(function, before) || head.has_comment(first.range.cover(second.range)) {
             return None;
         }

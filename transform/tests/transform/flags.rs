@@ -116,5 +116,7 @@ fn parameters_move_in_every_branch() {
         "{ #ifdef A f(2, 1); #else f(4, 3); #endif }"
     );
     assert_eq!(moved("f(|#ifdef A|1,|#else|2,|#endif|3);"), None);
+    let two_heads = "#ifdef A|fn f($a: i32, b: i32) {|#else|fn f(a: u32, b: u32) {|#endif|} fn u() { f(1, 2); }";
+    assert_eq!(refactored("Move", &two_heads.replace('|', "\n")), None);
     assert_eq!(moved("#define BOTH f(1, 2)"), None);
 }
