@@ -44,10 +44,11 @@ fn forms(ty: Ty, numbers: Numbers) -> &'static str {
         }
         Ty::Record => "Record($I, $V, $U)",
         Ty::List => "array($I, $I, $I, $I)",
+        // Mesa 22 takes `step` for a subtraction from 1, and would move a later addition into that.
         Ty::Float => {
             "($F + $F); ($F - $F); ($F * $F); ($F / $F); ($F + #); ($F * #); ($F % $F); (-($F)); f32($I); f32($U); f32($B); abs($F); \
              floor($F); ceil($F); round($F); trunc($F); fract($F); sign($F); min($F, $F); max($F, #); clamp($F, -1.0, 2.5); \
-             saturate($F); step($F, $F); smoothstep($F, $F, $F); mix($F, $F, $F); fma($F, $F, $F); sqrt($F); inverseSqrt($F); \
+             saturate($F); min(step($F, $F), 2.0); smoothstep($F, $F, $F); mix($F, $F, $F); fma($F, $F, $F); sqrt($F); inverseSqrt($F); \
              exp($F); exp2($F); log($F); log2($F); pow($F, $F); sin($F); cos($F); tan($F); asin($F); acos($F); atan($F); \
              atan2($F, $F); sinh($F); cosh($F); tanh($F); asinh($F); acosh($F); atanh($F); degrees($F); radians($F); dot($W, $W); \
              length($W); distance($W, $W); select($F, $F, $B); ldexp($F, $I); modf($F).fract; quantizeToF16($F); \

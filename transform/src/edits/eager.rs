@@ -57,19 +57,14 @@ fn constant_lets<'a>(unit: &Unit<'a>) -> Vec<(Site<'a>, &'a Binding)> {
     found
 }
 
-/// As naga 31 fills in overrides, it breaks a function that takes a part of a constant `let`. A `var` is safe from that.
+/// As naga 31 fills in overrides, it can break a function that computes with a constant `let`. A `var` is safe from that.
 pub fn shield_lets(program: &Program) -> Vec<Fix> {
     let analysis = program.analysis;
     let has_overrides = analysis.items().any(|item| analysis.label(item).kind == ItemKind::Override);
     let mut fixes = Vec::new();
     for unit in analysis.items().filter(|_| has_overrides).filter_map(|item| Unit::body(program, item)) {
-        let is_part = |outer: ExprId| matches!(unit.code[outer].kind, ExprKind::Member(..) | ExprKind::Index(..));
-        let is_taken_apart = |(local, _): (LocalId, _)| {
-            !matches!(unit.checked[local].ty, Type::Scalar(_))
-                && unit.uses(local).iter().any(|&used| unit.ancestors(used).any(is_part))
-        };
-        let exposed =
-            constant_lets(&unit).into_iter().filter(|(site, _)| site.as_declaration().is_some_and(is_taken_apart));
+        let is_used = |(local, _): (LocalId, _)| !unit.uses(local).is_empty();
+        let exposed = constant_lets(&unit).into_iter().filter(|(site, _)| site.as_declaration().is_some_and(is_used));
         fixes.extend(exposed.map(|(_, binding)| fix("", [Edit::replace(binding.keyword_range + unit.start, "var")])));
     }
     fixes

@@ -53,9 +53,11 @@ fn calls_that_double_are_not_all_written_out() {
 }
 
 #[test]
-fn no_constant_is_left_in_a_let_that_naga_would_take_apart() {
+fn no_constant_is_left_in_a_let_that_naga_would_fold_along_with_an_override() {
     let text = format!("{BUFFER} override N = 1; {MAIN} var v = vec2(1, 2); o[0] = v.x * N; }}");
     assert_eq!(readable(&text), text);
+    let text = format!("{BUFFER} override N = 1; {MAIN} let b = false; o[0] = select(N, 2, !b); }}");
+    assert_eq!(readable(&text), text.replace("let", "var"));
 }
 
 #[test]
