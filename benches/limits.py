@@ -54,6 +54,11 @@ EXTREME: dict[str, Callable[[], Files]] = {
     "cycle of aliases": lambda: chain(ALIAS, "alias t$n = t0;", "sum += t0();"),
     "cycle of functions": lambda: chain(FUNCTION, "fn go$n(x: f32) -> f32 { return go0(x); }", "sum += go0(x);"),
     "cycle of structures": lambda: chain("struct S$i { a: S$j }", "struct S$n { a: S0 }", "_ = S0();"),
+    "entry points over a chain": lambda: chain(
+        "@fragment fn entry$i() { go0(); } fn go$i() { go$j(); }", "fn go$n() { discard; }", ""
+    ),
+    "nested includes": lambda: shader(above=INCLUDE)
+    | {f"part{i}.wgsl": f'#include "part{i + 1}.wgsl"\n' * (i < 5000) + f"fn go{i}() {{}}" for i in range(5001)},
     "a billion zeros": lambda: shader(above="const ZEROS = array<f32, 1000000000>();\n", body="sum += ZEROS[i32(x)];"),
     "doubling constants": lambda: doubling("const c0 = array(1, 1);", "const c$j = array(c$i, c$i);", "_ = c$n;"),
     "doubling structures": lambda: doubling("struct S0 { a: f32 }", "struct S$j { a: S$i, b: S$i }", "_ = S$n();"),

@@ -38,6 +38,10 @@ GROWING: dict[str, Callable[[int], Files]] = {
         above=repeated(n // 20, "import package::part$i::shade$i;"), body=repeated(n // 20, "sum += shade$i(x);")
     )
     | {f"part{i}.wesl": f"fn shade{i}(x: f32) -> f32 {{ return x * {i}.5; }}\n" for i in range(n // 20)},
+    "includes": lambda n: shader(
+        above=repeated(n // 20, '#include "part$i.wgsl"'), body=repeated(n // 20, "sum += shade$i(x) * GAIN$i;")
+    )
+    | {f"part{i}.wgsl": f"#define GAIN{i} 2\nfn shade{i}(x: f32) -> f32 {{ return x; }}\n" for i in range(n // 20)},
     "unrelated files": lambda n: shader() | {f"other{i}.wgsl": SPARE_BINDING for i in range(n // 20)},
     "flags": lambda n: shader(
         above=repeated(n // 20, "#ifdef F$i\nconst GAIN$i = $j.0;\n#endif"),

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_syntax::{Chunk, Edit, Fix, SyntaxKind, TextRange};
 
 use crate::conditions::Choice;
+use crate::dialects::is_within;
 use crate::finding::{Finding, Span};
 use crate::vocabulary::{Extension, Gate};
 use crate::{Analysis, MAX_SOURCE_BYTES, Profile, Rule, Source, validate};
@@ -118,7 +119,7 @@ impl Analysis<'_> {
             // One with conditions inside it is judged by its variants.
             !chunk.errors.is_empty()
                 && decl.is_none_or(|decl| decl.variants(self.db).is_none() && Choice::is_possible(decl.guard(self.db)))
-                && !inactive.iter().any(|range| range.contains_range(chunk.range()))
+                && !is_within(&inactive, chunk.range())
         });
         let errors = chunks.flat_map(|(chunk, _)| chunk.errors.iter().map(|error| error.clone().shifted(chunk.start)));
         let diagnostics = errors.chain(placement.errors.iter().cloned()).filter_map(|error| {

@@ -1,10 +1,12 @@
 //! The diagnostics on a source's markup: imports that lead nowhere, and code that the settings leave out.
 
-use rustc_hash::FxHashSet;
-use shaderd_syntax::{Directive, DirectiveKind, Encoding, Fix, FlagValue, Import, TextRange, TextSize, tokens};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderd_syntax::{
+    Directive, DirectiveKind, Encoding, Fix, FlagValue, Import, MAX_DEPTH, TextRange, TextSize, tokens,
+};
 
 use crate::conditions::exact_configurations;
-use crate::names::{ImportProblem, broken_imports, pasted};
+use crate::names::{ImportProblem, broken_imports, includes_too_deeply, pasted};
 use crate::{Analysis, Diagnostic, Link, Location, Request, Rule, Severity};
 
 impl<'db> Analysis<'db> {
@@ -23,9 +25,15 @@ impl<'db> Analysis<'db> {
         if source.outline(self.db).requests.is_empty() {
             return diagnostics;
         }
-        let (problems, inactive) = (broken_imports(self.db, source), self.inactive_ranges());
+        if includes_too_deeply(self.db, source) {
+            let first = self.directives().find(|(_, it)| matches!(it.kind, DirectiveKind::Include(_)));
+            let range = first.map_or(TextRange::default(), |(start, directive)| directive.range + start);
+            diagnostics.push(self.at(Rule::Limit, range, format!("includes nest more than {MAX_DEPTH} levels deep")));
+        }
+        let problems = broken_imports(self.db, source).iter().rev().map(|problem| (&problem.path, problem));
+        let (problems, inactive) = (FxHashMap::from_iter(problems), self.inactive_ranges());
         for (start, directive) in self.directives() {
-            if inactive.iter().any(|range| range.contains_range(directive.range + start)) {
+            if is_within(&inactive, directive.range + start) {
                 continue;
             }
             match &directive.kind {
@@ -38,11 +46,8 @@ impl<'db> Analysis<'db> {
                 DirectiveKind::Import(imports) if !problems.is_empty() => {
                     let first = diagnostics.len();
                     for import in imports {
-                        let Some(problem) =
-                            problems.iter().find(|it| it.path.iter().eq(import.path.iter().map(|it| &it.0)))
-                        else {
-                            continue;
-                        };
+                        let path: Vec<_> = import.path.iter().map(|it| it.0.clone()).collect();
+                        let Some(problem) = problems.get(&path) else { continue };
                         let diagnostic = self.broken_import(start, import, problem);
                         // The names in one pair of braces share their missing module.
                         match diagnostics[first..].iter_mut().find(|earlier| earlier.message == diagnostic.message) {
@@ -119,4 +124,9 @@ impl<'db> Analysis<'db> {
             self.at(Rule::InactiveCode, trimmed, "this code is inactive with the flags in the settings".into())
         })
     }
+}
+
+/// `ranges` are in order, and do not overlap.
+pub(crate) fn is_within(ranges: &[TextRange], range: TextRange) -> bool {
+    ranges.get(ranges.partition_point(|it| it.end() < range.end())).is_some_and(|it| it.contains_range(range))
 }

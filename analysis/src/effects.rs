@@ -9,7 +9,7 @@ mod verdict;
 mod views;
 
 use smallvec::SmallVec;
-pub(crate) use stages::entry_point_findings;
+pub(crate) use stages::{entry_point_findings, notable};
 
 use crate::builtins::Builtin;
 use crate::check::{Checked, FunctionSignature, Role, Signature, Usage, check_body, check_head};

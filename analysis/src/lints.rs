@@ -15,6 +15,7 @@ use shaderd_syntax::TextRange;
 
 use crate::check::{Checked, check_body};
 use crate::conditions::{active_at, verdict};
+use crate::dialects::is_within;
 use crate::finding::{Finding, Report};
 use crate::hir::{Body, Code};
 use crate::inputs::{Db, ItemKind};
@@ -37,7 +38,7 @@ impl Analysis<'_> {
 
         let inactive = self.inactive_ranges();
         let mut lints = diagnostics.split_off(first);
-        lints.retain(|lint| !inactive.iter().any(|range| range.contains_range(lint.location.range)));
+        lints.retain(|lint| !is_within(&inactive, lint.location.range));
         lints
             .iter_mut()
             .filter_map(|lint| lint.fix.as_mut())

@@ -2,10 +2,12 @@
 
 mod imports;
 mod lookup;
+mod pasted;
 
 pub(crate) use imports::{ImportProblem, broken_imports};
 pub use lookup::{Candidate, Target};
-pub(crate) use lookup::{candidates, imported, modules_at, pasted, similar_in_scope, visible_names};
+pub(crate) use lookup::{candidates, imported, modules_at, similar_in_scope, visible_names};
+pub(crate) use pasted::{includes_too_deeply, pasted, providers};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_syntax::{FlagValue, is_hole};
 use smallvec::SmallVec;
@@ -117,7 +119,7 @@ fn surroundings(db: &dyn Db, source: Source) -> Surroundings {
         [source].into_iter().chain(source.links(db).contexts.iter().copied()).flat_map(|it| lookup::each_name(db, it));
     Surroundings {
         shadowed: names.filter(|name| Predeclared::find(name).is_some()).cloned().collect(),
-        is_open: neighbours(db, source).any(hides_names),
+        is_open: neighbours(db, source).any(hides_names) || includes_too_deeply(db, source),
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Outline {
     pub includes: Vec<Guarded<Request>>,
     /// Each `#define`, in order.
     pub macros: Vec<Guarded<(Name, FlagValue)>>,
+    /// The positions of those, by name.
+    pub defines: BTreeMap<Name, Vec<usize>>,
     pub enables: Vec<Name>,
     pub requests: Vec<Request>,
 }
@@ -160,6 +162,7 @@ impl Reader {
             }
             DirectiveKind::Define(name, text) => {
                 let value = FlagValue::of_text(text, &|flag| self.decided.get(flag).copied());
+                outline.defines.entry(name.clone()).or_default().push(outline.macros.len());
                 outline.macros.push(Guarded { guard, value: (name.clone(), value.unwrap_or(FlagValue::Bool(true))) });
                 self.decide(name, value);
             }

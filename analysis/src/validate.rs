@@ -9,7 +9,7 @@ use crate::effects::{effects, entry_point_findings};
 use crate::finding::{Finding, Span};
 use crate::hir::Declaration;
 use crate::inputs::{Db, ItemKind};
-use crate::names::{pasted, scope};
+use crate::names::{pasted, providers, scope};
 use crate::order::{MAX_CONDITIONAL_DEPTH, dependencies, reachable};
 use crate::vocabulary::AttributeKind;
 use crate::words::listed;
@@ -128,9 +128,10 @@ fn between_declarations(db: &dyn Db, source: Source) -> Vec<Finding> {
 fn duplicates(db: &dyn Db, source: Source) -> Vec<Finding> {
     /// A name declared more often than this under different conditions is compared only with its first declarations.
     const MAX_RIVALS: usize = 16;
-    let (mut findings, others) = (Vec::new(), &pasted(db, source)[1..]);
-    for (name, decls) in scope(db, source).names.iter().filter(|(_, decls)| decls.len() > 1 || !others.is_empty()) {
-        let elsewhere = others.iter().flat_map(|part| {
+    let (mut findings, has_others) = (Vec::new(), pasted(db, source).len() > 1);
+    for (name, decls) in scope(db, source).names.iter().filter(|(_, decls)| decls.len() > 1 || has_others) {
+        let others = providers(db, source, name).into_iter().filter(|part| part.value != source);
+        let elsewhere = others.flat_map(|part| {
             scope(db, part.value)
                 .names
                 .get(name)

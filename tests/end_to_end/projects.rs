@@ -298,3 +298,13 @@ fn conditional_code_past_its_limits_gets_one_refusal() {
     let refusals = |file| folder.codes(&[file]).into_iter().filter(|code| code.ends_with("limit")).count();
     assert_eq!((refusals("chain.wesl"), refusals("body.wesl")), (1, 1));
 }
+
+#[test]
+fn includes_nest_up_to_the_limit() {
+    let folder = Folder::new(&[("1025.wgsl", ONE)]);
+    for level in 0..1025 {
+        let assertion = if level < 2 { "const_assert N == 1;" } else { "" };
+        folder.write(&format!("{level}.wgsl"), format!("#include \"{}.wgsl\"\n{assertion}", level + 1));
+    }
+    assert_eq!(folder.codes(&["--target", "none", "0.wgsl", "1.wgsl"]), ["0.wgsl limit"]);
+}

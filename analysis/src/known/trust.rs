@@ -6,7 +6,7 @@ use crate::check::{check_body, check_head};
 use crate::conditions::{Choice, Configuration, body_part, head_part, is_plain};
 use crate::hir::Global;
 use crate::inputs::Db;
-use crate::names::{Resolver, candidates, pasted, roots};
+use crate::names::{Resolver, candidates, providers, roots};
 use crate::order::uses;
 use crate::{Decl, Definition, Item, Request, Severity, lower};
 
@@ -39,8 +39,8 @@ pub(super) fn is_legible(db: &dyn Db, item: Item) -> bool {
 /// Whether a name is a hole or a macro, which can name locals.
 pub(super) fn hides_code(db: &dyn Db, user: Item, global: &Global) -> bool {
     let is_macro = || {
-        let mut macros = pasted(db, user.source(db)).iter().flat_map(|part| &part.value.outline(db).macros);
-        macros.any(|it| it.value.0 == global.name)
+        let parts = providers(db, user.source(db), &global.name);
+        parts.iter().any(|part| part.value.outline(db).defines.contains_key(&global.name))
     };
     global.definition == Definition::Unknown && (global.path.contains(HOLE) || is_macro())
 }

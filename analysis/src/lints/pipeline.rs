@@ -6,6 +6,7 @@ use super::Linter;
 use super::declarations::entry_points;
 use crate::check::{FunctionSignature, Phase, Signature, check_head};
 use crate::conditions::is_plain;
+use crate::effects::notable;
 use crate::finding::{Finding, Span};
 use crate::hir::{Arguments, Declaration, ExprId, ExprKind, Field};
 use crate::inputs::{Db, ItemKind};
@@ -58,8 +59,7 @@ impl Linter<'_> {
                 exceeds(attribute.range, problem, &format!("maxComputeWorkgroupSize{name}"), by_default);
             }
         }
-        let (bytes, by_default) = workgroup_memory(db, item);
-        if bytes > MAX_MEMORY {
+        if let Some((bytes, by_default)) = excess_memory(db, item) {
             let problem =
                 format!("this uses {bytes} bytes of workgroup memory, past the default limit of {MAX_MEMORY}");
             exceeds(head.name_range, problem, "maxComputeWorkgroupStorageSize", by_default);
@@ -71,26 +71,34 @@ fn signature(db: &dyn Db, item: Item) -> Option<&FunctionSignature> {
     if let Signature::Function(function) = &check_head(db, item).signature { Some(function) } else { None }
 }
 
-/// The bytes that an entry point uses under any flags, and whether an override has a say in that.
+/// The bytes that an entry point uses under any flags, if they are too many, and whether an override has a say in that.
 #[salsa::tracked(returns(copy))]
-fn workgroup_memory(db: &dyn Db, entry: Item) -> (u64, bool) {
+fn excess_memory(db: &dyn Db, entry: Item) -> Option<(u64, bool)> {
+    let at_most = notable(db, entry).map(|all| all.iter().map(|&it| bytes_of(db, it).0).fold(0, u64::saturating_add));
+    if at_most.is_some_and(|bytes| bytes <= MAX_MEMORY) {
+        return None;
+    }
     let (mut pending, mut seen, mut total) = (vec![entry], FxHashSet::default(), (0u64, false));
     while let Some(user) = pending.pop() {
         for &used in dependencies(db, user).iter().filter(|&&used| seen.insert(used)) {
             let decl = used.decl(db);
-            match (decl.label(db).kind, &check_head(db, used).signature) {
-                (ItemKind::Function, _) if decl.variants(db).is_none() && *decl.guard(db) == Default::default() => {
-                    pending.push(used)
-                }
-                (_, Signature::Variable(it)) if it.space == AddressSpace::Workgroup && is_plain(db, decl) => {
-                    let size = it.ty.layout().size.checked_next_multiple_of(16).unwrap_or(u64::MAX);
-                    total = (total.0.saturating_add(size), total.1 || it.ty.holds(Contents::OVERRIDE_SIZE));
-                }
-                _ => {}
-            }
+            let is_always_there = decl.variants(db).is_none() && *decl.guard(db) == Default::default();
+            pending.extend((decl.label(db).kind == ItemKind::Function && is_always_there).then_some(used));
+            let (bytes, by_default) = bytes_of(db, used);
+            total = (total.0.saturating_add(bytes), total.1 || by_default);
         }
     }
-    total
+    (total.0 > MAX_MEMORY).then_some(total)
+}
+
+/// The workgroup memory that an item is, and whether an override has a say in that.
+fn bytes_of(db: &dyn Db, item: Item) -> (u64, bool) {
+    match &check_head(db, item).signature {
+        Signature::Variable(it) if it.space == AddressSpace::Workgroup && is_plain(db, item.decl(db)) => {
+            (it.ty.layout().size.checked_next_multiple_of(16).unwrap_or(u64::MAX), it.ty.holds(Contents::OVERRIDE_SIZE))
+        }
+        _ => (0, false),
+    }
 }
 
 /// A `@location` of an entry point, with the parameter or result that holds it.

@@ -1,9 +1,8 @@
 //! Everything that a name may mean in a source, under any flags: through pasted sources, imports and wildcards.
 
-use rustc_hash::FxHashMap;
 use shaderd_syntax::{Condition, is_hole};
 
-use super::scope;
+use super::{pasted, providers, scope};
 use crate::inputs::Db;
 use crate::outline::{Guarded, HOST_CONSTANTS};
 use crate::types::Scalar;
@@ -21,33 +20,6 @@ pub enum Target {
     /// The value of a flag, as a number of this type.
     Flag(Name, Scalar),
     Unknown,
-}
-
-/// A source and all that is pasted into it, each with the condition for that.
-#[salsa::tracked(returns(deref))]
-pub(crate) fn pasted(db: &dyn Db, source: Source) -> Vec<Guarded<Source>> {
-    let mut parts = vec![Guarded { guard: Condition::Always, value: source }];
-    let mut positions = FxHashMap::from_iter([(source, 0)]);
-    let mut next = 0;
-    while let Some(Guarded { guard: outer, value: part }) = parts.get(next).cloned() {
-        let links = part.links(db);
-        let preludes = links.preludes.iter().map(|&prelude| (prelude, &Condition::Always));
-        let includes = part.outline(db).includes.iter().filter_map(|include| match links.answer(&include.value) {
-            Link::Pasted(included) => Some((*included, &include.guard)),
-            _ => None,
-        });
-        for (included, guard) in preludes.chain(includes) {
-            // Only the condition nearest the root is kept, so that a long chain of includes cannot make a deep one.
-            let guard = if outer == Condition::Always { guard.clone() } else { outer.clone() };
-            match *positions.entry(included).or_insert(parts.len()) {
-                known if known < parts.len() && parts[known].guard != guard => parts[known].guard = Condition::Always,
-                known if known < parts.len() => {}
-                _ => parts.push(Guarded { guard, value: included }),
-            }
-        }
-        next += 1;
-    }
-    parts
 }
 
 #[salsa::interned]
@@ -116,7 +88,8 @@ impl<'db> Search<'db> {
         }
         self.steps -= 1;
         self.open.push(key);
-        let parts = || pasted(db, source).iter().map(|part| (part.value, outer.and(&part.guard)));
+        let providers = providers(db, source, name);
+        let parts = || providers.iter().map(|part| (part.value, outer.and(&part.guard)));
         for (part, guard) in parts() {
             for &decl in scope(db, part).names.get(name).into_iter().flatten() {
                 self.add(guard.and(decl.guard(db)), Target::Decl(decl));
@@ -137,8 +110,8 @@ impl<'db> Search<'db> {
                     self.item(part, &path, &guard.and(&wildcard.guard));
                 }
             }
-            for define in outline.macros.iter().filter(|define| define.value.0 == *name) {
-                self.add(guard.and(&define.guard), Target::Unknown);
+            for &define in outline.defines.get(name).into_iter().flatten() {
+                self.add(guard.and(&outline.macros[define].guard), Target::Unknown);
             }
         }
         self.open.pop();
@@ -190,9 +163,7 @@ pub(super) fn each_name(db: &dyn Db, source: Source) -> impl Iterator<Item = &Na
         });
         let declared =
             [part].into_iter().chain(wildcards.copied()).flat_map(move |module| scope(db, module).names.keys());
-        declared
-            .chain(outline.imports.keys().filter(|name| *name != "*"))
-            .chain(outline.macros.iter().map(|it| &it.value.0))
+        declared.chain(outline.imports.keys().filter(|name| *name != "*")).chain(outline.defines.keys())
     })
 }
 
