@@ -34,11 +34,12 @@ impl Server {
             Some((source, found.collect::<Vec<_>>(), may_search && may_reorder(cx.analysis, selection)))
         });
         let Some((source, found, searches)) = found.await? else { return Ok(None) };
-        let mut actions: Vec<_> = {
-            let mut state = self.state();
-            let mut guard = Guard::new(&mut state.project.workspace, source);
-            found.into_iter().filter(|(_, refactoring)| guard.admits(refactoring)).map(|(action, _)| action).collect()
+        let is_empty = found.is_empty();
+        let admitted = move |workspace: &mut shaderd_analysis::Workspace, source| {
+            let mut guard = Guard::new(workspace, source);
+            found.iter().filter(|(_, it)| guard.admits(it)).map(|(action, _)| action.clone()).collect()
         };
+        let mut actions = if is_empty { Vec::new() } else { self.try_out(&text_document.uri, source, admitted).await? };
         if searches {
             let search = self.request_at_after(Wait::Project, at, move |cx, _| Some(changes_of_signature(cx, range)));
             actions.extend(search.await?.into_iter().flatten());
