@@ -9,7 +9,7 @@ mod verdict;
 mod views;
 
 use smallvec::SmallVec;
-pub(crate) use stages::{entry_point_findings, notable};
+pub(crate) use stages::entry_point_findings;
 
 use crate::builtins::Builtin;
 use crate::check::{Checked, FunctionSignature, Role, Signature, Usage, check_body, check_head};
@@ -60,6 +60,11 @@ pub(crate) fn effects(db: &dyn Db, item: Item) -> Effects {
 #[salsa::tracked]
 fn summary(db: &dyn Db, item: Item) -> Summary {
     effects(db, item).summary.clone()
+}
+
+/// Whether a function does something, itself, that some stage cannot.
+pub(crate) fn is_restricted(db: &dyn Db, function: Item) -> bool {
+    !summary(db, function).restricted.is_empty()
 }
 
 /// A checked function, as the passes here read it.

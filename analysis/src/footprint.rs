@@ -1,7 +1,11 @@
 //! What an entry point uses, and so what the host has to provide for it.
 
-use crate::check::{Signature, Variable};
-use crate::order::reachable;
+use salsa::plumbing::AsId;
+
+use crate::check::{Signature, Variable, check_head};
+use crate::effects::is_restricted;
+use crate::inputs::Db;
+use crate::order::{dependencies, reachable};
 use crate::types::AddressSpace;
 use crate::vocabulary::Stage;
 use crate::{Analysis, Item, ItemKind};
@@ -25,6 +29,28 @@ impl Footprint {
     }
 }
 
+/// What an item uses at any distance that bears on a pipeline: overrides, variables that are not private, and functions
+/// that some stage cannot call. Nothing if they are many, or if there is a cycle. It spares a walk for each entry point.
+#[salsa::tracked(returns(as_deref))]
+pub(crate) fn notable(db: &dyn Db, item: Item) -> Option<Vec<Item>> {
+    const MOST: usize = 128;
+    (!item.is_cyclic(db)).then_some(())?;
+    let mut found = Vec::new();
+    for &used in dependencies(db, item) {
+        found.extend(notable(db, used)?);
+        let is_notable = match &check_head(db, used).signature {
+            Signature::Override { .. } => true,
+            Signature::Variable(variable) => variable.space != AddressSpace::Private,
+            Signature::Function(_) => is_restricted(db, used),
+            _ => false,
+        };
+        found.extend(is_notable.then_some(used));
+    }
+    found.sort_unstable_by_key(AsId::as_id);
+    found.dedup();
+    (found.len() <= MOST).then_some(found)
+}
+
 impl Analysis<'_> {
     pub fn stage_of(self, item: Item) -> Option<Stage> {
         let is_function = self.label(item).kind == ItemKind::Function;
@@ -45,9 +71,15 @@ impl Analysis<'_> {
         reachable(self.db, items).into_iter().map(|(item, _)| item)
     }
 
+    /// That of these items, and of all that they use. Unless said otherwise, each list is in the order of the text.
     pub fn footprint(self, items: impl IntoIterator<Item = Item>) -> Footprint {
-        let mut footprint = Footprint::default();
-        for item in self.used_by(items) {
+        let (mut footprint, mut items) = (Footprint::default(), Vec::from_iter(items));
+        match items[..] {
+            [only] if let Some(used) = notable(self.db, only) => items.extend(used),
+            _ => items = self.used_by(items).collect(),
+        }
+        items.sort_by_cached_key(|&item| (self.source_of(item).as_id(), self.start_of(item)));
+        for item in items {
             match self.head(item).1.signature {
                 Signature::Override { .. } => footprint.overrides.push(item),
                 Signature::Variable(it) if it.space == AddressSpace::Workgroup => footprint.workgroup.push((item, it)),

@@ -124,6 +124,7 @@ impl<'db> Lowerer<'db> {
     fn finish(mut self) -> Code {
         self.code.findings = self.report.finish(&self.code.damage);
         // Most declarations are so small that spare capacity would be most of their memory.
+        self.code.exprs = self.code.exprs.to_vec();
         self.code.globals.shrink_to_fit();
         self.code.locals.shrink_to_fit();
         self.code.literals.shrink_to_fit();

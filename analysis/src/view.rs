@@ -7,10 +7,10 @@ use shaderd_syntax::{Node, SyntaxKind, Text, TextRange, TextSize, Tree};
 
 use crate::check::{Checked, CheckedHead, Signature};
 use crate::conditions::{Configuration, active_at, is_plain, variant_of, verdict};
-use crate::effects::notable;
 use crate::finding::Span;
+use crate::footprint::notable;
 use crate::hir::{Body, Declaration, Head};
-use crate::inputs::{Db, ItemKind, Label};
+use crate::inputs::{Db, Label};
 use crate::names::{self, Environment, Resolver, Target, candidates, roots};
 use crate::order::plan;
 use crate::validate::{any_item, typing_findings};
@@ -63,9 +63,7 @@ impl<'db> Analysis<'db> {
         let plan = plan(self.db, self.source);
         if plan.depth > MAX_QUERY_DEPTH {
             let items = plan.order.iter().flat_map(|&decl| &verdict(self.db, decl).items);
-            for &(_, item) in items.filter(|(_, item)| self.label(*item).kind == ItemKind::Function) {
-                notable(self.db, item);
-            }
+            items.for_each(|&(_, item)| _ = notable(self.db, item));
         }
     }
 

@@ -74,11 +74,19 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    allow_huge_pages(false);
     let Cli { command, lsp } = Cli::parse();
     let command = command.unwrap_or(Command::Lsp(lsp));
+    allow_huge_pages(!matches!(command, Command::Lsp(_)));
     let status =
         large_stack().spawn(|| run(command)).and_then(|main| main.join().unwrap_or_else(|panic| resume_unwind(panic)));
     ExitCode::from(status.unwrap_or_else(fail) as u8)
+}
+
+/// They speed up a batch, but double the memory of a server, from its first allocation on.
+fn allow_huge_pages(_are_allowed: bool) {
+    #[cfg(target_os = "linux")]
+    rustix::thread::disable_transparent_huge_pages(!_are_allowed).ok();
 }
 
 fn run(command: Command) -> io::Result<Status> {

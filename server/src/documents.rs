@@ -71,6 +71,9 @@ pub(crate) fn route(routes: Routes) -> Routes {
     })
 }
 
+/// The first request about more text than this would outlast its time on the main thread.
+const QUICK_BYTES: usize = 256 << 10;
+
 fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocumentParams) {
     let lsp::TextDocumentItem { uri, version, text, language_id } = params.text_document;
     close(server, state, &uri);
@@ -81,6 +84,7 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
     }
     state.project.look_again();
     let language = path.as_deref().and_then(Language::of).or_else(|| Language::named(&String::from(language_id)));
+    let slow = text.len() > QUICK_BYTES;
     let source = load(state, &uri, language, text);
     let document = Document {
         source,
@@ -89,7 +93,7 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
         revision: 0,
         refusals: None,
         push_queued: false,
-        slow: false,
+        slow,
         pulled: None,
         tokens: Default::default(),
     };

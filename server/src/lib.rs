@@ -28,9 +28,6 @@ const WORKER_THREADS: usize = 6;
 ///
 /// The calling thread needs a stack of [`shaderd_syntax::STACK_SIZE`].
 pub fn serve() -> io::Result<bool> {
-    // Huge pages speed up a batch, but would double the memory of a process that stays for hours.
-    #[cfg(target_os = "linux")]
-    rustix::thread::disable_transparent_huge_pages(true).ok();
     let mut builder = tokio::runtime::Builder::new_current_thread();
     builder.enable_all().max_blocking_threads(WORKER_THREADS).thread_stack_size(shaderd_syntax::STACK_SIZE);
     let runtime = builder.build()?;

@@ -1,17 +1,17 @@
 //! The rules on everything that one entry point uses: what its stage may do, and which resources can go together.
 
 use rustc_hash::FxHashMap;
-use salsa::plumbing::AsId;
 use shaderd_syntax::TextRange;
 
 use super::{Function, name_of, summary};
 use crate::builtins::Builtin;
 use crate::check::{Signature, Variable, check_head};
 use crate::finding::{Finding, Report, Span};
+use crate::footprint::notable;
 use crate::hir::{Block, StmtKind};
 use crate::inputs::{Db, ItemKind};
 use crate::names::Definition;
-use crate::order::{dependencies, reachable};
+use crate::order::reachable;
 use crate::predeclared::{Meaning, Predeclared};
 use crate::types::{Access, AddressSpace, Texture, TextureClass};
 use crate::vocabulary::Stage;
@@ -50,28 +50,6 @@ pub(crate) fn entry_point_findings(db: &dyn Db, entry: Item) -> Vec<Finding> {
         Some(items) if check(directly(items)).is_empty() => Vec::new(),
         _ => check(reachable(db, [entry])),
     }
-}
-
-/// What a function uses at any distance that not every pipeline can have: functions that some stage cannot call, and
-/// variables that are not private. Nothing if they are many, or if there is a cycle.
-#[salsa::tracked(returns(as_deref))]
-pub(crate) fn notable(db: &dyn Db, function: Item) -> Option<Vec<Item>> {
-    const MOST: usize = 128;
-    (!function.is_cyclic(db)).then_some(())?;
-    let mut found = Vec::new();
-    for &used in dependencies(db, function) {
-        match &check_head(db, used).signature {
-            Signature::Variable(variable) if variable.space != AddressSpace::Private => found.push(used),
-            Signature::Function(_) => {
-                found.extend(notable(db, used)?);
-                found.extend((!summary(db, used).restricted.is_empty()).then_some(used));
-            }
-            _ => {}
-        }
-    }
-    found.sort_unstable_by_key(AsId::as_id);
-    found.dedup();
-    (found.len() <= MOST).then_some(found)
 }
 
 fn findings(mut shader: Shader) -> Vec<Finding> {

@@ -39,7 +39,8 @@ impl Server {
             let mut guard = Guard::new(workspace, source);
             found.iter().filter(|(_, it)| guard.admits(it)).map(|(action, _)| action.clone()).collect()
         };
-        let mut actions = if is_empty { Vec::new() } else { self.try_out(&text_document.uri, source, admitted).await? };
+        let mut actions =
+            if is_empty { Vec::new() } else { self.try_out(&text_document.uri, source, admitted).await? };
         if searches {
             let search = self.request_at_after(Wait::Project, at, move |cx, _| Some(changes_of_signature(cx, range)));
             actions.extend(search.await?.into_iter().flatten());
