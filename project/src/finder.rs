@@ -1,8 +1,9 @@
 //! Finds the settings and the manifest above a shader.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::manifest::Manifest;
 use crate::{Config, SETTINGS_FILE, Settings, SettingsFile};
@@ -20,8 +21,8 @@ pub struct Finder {
     files: Vec<SettingsFile>,
 }
 
-/// What each folder itself holds.
-type Seen<T> = HashMap<PathBuf, Option<T>>;
+/// What is nearest to each folder.
+type Seen<T> = FxHashMap<PathBuf, Option<T>>;
 
 impl Finder {
     pub fn new(user: Arc<Settings>, roots: Vec<PathBuf>) -> Self {
@@ -80,8 +81,9 @@ impl Finder {
 
 /// What `look` finds in the folder, or else in the nearest one above it.
 fn nearest<T: Copy>(seen: &mut Seen<T>, folder: &Path, mut look: impl FnMut(&Path) -> Option<T>) -> Option<T> {
-    folder.ancestors().find_map(|folder| match seen.get(folder) {
-        Some(&found) => found,
-        None => *seen.entry(folder.to_owned()).or_insert(look(folder)),
-    })
+    if let Some(&found) = seen.get(folder) {
+        return found;
+    }
+    let found = look(folder).or_else(|| nearest(seen, folder.parent()?, look));
+    *seen.entry(folder.to_owned()).or_insert(found)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use shaderd_analysis::{Name, Request};
-use shaderd_syntax::declared_module;
+use shaderd_syntax::{declared_module, directive_lines};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Header {
@@ -17,11 +17,8 @@ pub(crate) struct Header {
 
 impl Header {
     pub fn of(text: &str) -> Self {
-        let modules = modules(text);
-        if !text.contains('#') {
-            return Self { modules, ..Self::default() };
-        }
-        Self { module: declared_module(text), includes: text.lines().filter_map(include).collect(), modules }
+        let includes = directive_lines(text).filter_map(include).collect();
+        Self { module: declared_module(text), includes, modules: modules(text) }
     }
 
     /// The names, without extension, of the files that it may import or paste.
@@ -47,7 +44,7 @@ fn modules(text: &str) -> BTreeSet<Name> {
 }
 
 fn include(line: &str) -> Option<Request> {
-    let directive = line.trim_start_matches('\u{feff}').trim_start().strip_prefix('#')?.trim_start();
+    let directive = line.strip_prefix('#')?.trim_start();
     let imported = directive.strip_prefix("import");
     let rest = imported.or(directive.strip_prefix("include"))?.trim_start();
     let target = match rest.strip_prefix(['<', '"', '\'']) {

@@ -143,8 +143,11 @@ impl Hosting {
 fn surroundings<'a>(text: &'a str, diagnostics: &[Diagnostic]) -> impl Iterator<Item = (Rule, &'a str)> {
     diagnostics.iter().filter(|it| it.severity == Severity::Error).take(SUSPECTS).map(|it| {
         let at = usize::from(it.location.range.start());
-        let near =
-            text.floor_char_boundary(at.saturating_sub(SURROUNDINGS))..text.floor_char_boundary(at + SURROUNDINGS);
-        (it.rule, &text[near])
+        let [far, start, end] =
+            [at.saturating_sub(2 * SURROUNDINGS), at.saturating_sub(SURROUNDINGS), at + SURROUNDINGS]
+                .map(|offset| text.floor_char_boundary(offset));
+        // The rest of a line can look like the start of a dialect.
+        let start = text[far..start].rfind('\n').map_or(if far == 0 { 0 } else { start }, |newline| far + newline);
+        (it.rule, &text[start..end])
     })
 }

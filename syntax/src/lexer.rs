@@ -118,6 +118,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Adds at least one token.
+    #[inline(never)]
     pub fn lex_run(&mut self) {
         self.candidates.clear();
         let mut depth = 0u32;

@@ -28,7 +28,8 @@ pub use cursor::{Element, Node, Token};
 pub use error::{Edit, Fix, SyntaxError, SyntaxErrorKind};
 pub use kind::SyntaxKind;
 pub use markup::{
-    Directive, DirectiveKind, HOLE, Import, Markup, Style, declarations, declared_module, is_hole, mentions, tokens,
+    Directive, DirectiveKind, HOLE, Import, Markup, Style, declarations, declared_module, directive_lines, is_hole,
+    mentions, tokens,
 };
 pub use rowan::{GreenNode, TextLen, TextRange, TextSize};
 pub use text::{Encoding, Position, Text};

@@ -5,8 +5,8 @@ mod preprocessor;
 mod wesl;
 
 pub use imports::Import;
-pub use preprocessor::declared_module;
 pub(crate) use preprocessor::{Keyword, directive_kind, lex_hash};
+pub use preprocessor::{declared_module, directive_lines};
 use rowan::TextRange;
 
 use crate::lexer::words;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use shaderd_analysis::{Catalog, Link, Links, Source};
+use shaderd_syntax::directive_lines;
 
 use super::Project;
 use crate::disk::Disk;
@@ -244,7 +245,7 @@ impl Project {
             },
             config: entry.config.clone(),
             requests: entry.requests.clone(),
-            has_directives: text.contains("#import") && text.lines().any(|it| it.trim_start().starts_with("#import")),
+            has_directives: directive_lines(text).any(|line| line.starts_with("#import")),
             lacks_names: entry.lacks_names,
             has_spare_names: entry.has_spare_names,
             wants_catalog: entry.wants_catalog,

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use shaderd_analysis::{Name, Request};
@@ -15,14 +16,17 @@ const MOST_CONTEXTS: usize = 8;
 const MOST_INCLUDERS: usize = 256;
 
 /// The shaders of a project, by the files that each may use.
+#[derive(Default)]
 pub(super) struct Users {
     all: Vec<PathBuf>,
-    by_name: FxHashMap<Name, Vec<PathBuf>>,
+    /// The first of those that no thread has started to read.
+    unread: AtomicUsize,
+    by_name: OnceLock<FxHashMap<Name, Vec<PathBuf>>>,
 }
 
 impl Users {
     fn of(&self, name: &str) -> &[PathBuf] {
-        self.by_name.get(name).map_or(&[], Vec::as_slice)
+        self.by_name.get().and_then(|index| index.get(name)).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -79,15 +83,21 @@ impl Resolver {
             own if own == folder && is_for_shared_files(folder) => folder.parent().unwrap_or(folder),
             project => project,
         };
-        self.users.get(project, || {
-            let (all, mut by_name) = (self.shaders_in(project), FxHashMap::<Name, Vec<PathBuf>>::default());
-            for file in &all {
+        let users = self.users.get(project, || Arc::new(Users { all: self.shaders_in(project), ..Users::default() }));
+        // Threads that need the index at the same time share the reading.
+        while let Some(file) = users.all.get(users.unread.fetch_add(1, Ordering::Relaxed)) {
+            self.header(file);
+        }
+        users.by_name.get_or_init(|| {
+            let mut by_name = FxHashMap::<Name, Vec<PathBuf>>::default();
+            for file in &users.all {
                 for name in BTreeSet::from_iter(self.header(file).mentions()) {
                     by_name.entry(name.into()).or_default().push(file.clone());
                 }
             }
-            Arc::new(Users { all, by_name })
-        })
+            by_name
+        });
+        users
     }
 
     /// `file` is taken to have the settings of `shader`.

@@ -150,7 +150,17 @@ fn other(word: &str, rest: &str) -> DirectiveKind {
 
 /// The [`DirectiveKind::Module`] of a text that has not been parsed.
 pub fn declared_module(text: &str) -> Option<Vec<Name>> {
-    let mut lines =
-        text.lines().map(|line| line.trim_start_matches([' ', '\t', '\u{feff}'])).filter(|line| line.starts_with('#'));
-    lines.find_map(|line| if let DirectiveKind::Module(path) = directive_kind(line) { Some(path) } else { None })
+    let path = |line| if let DirectiveKind::Module(path) = directive_kind(line) { Some(path) } else { None };
+    directive_lines(text).find_map(path)
+}
+
+/// The lines that start with a `#`, from there on. Those in comments are among them.
+pub fn directive_lines(text: &str) -> impl Iterator<Item = &str> {
+    let starts_line = |&at: &usize| {
+        let before = text[..at].trim_end_matches([' ', '\t', '\u{feff}']);
+        before.is_empty() || before.ends_with(['\n', '\r'])
+    };
+    memchr::memchr_iter(b'#', text.as_bytes())
+        .filter(starts_line)
+        .filter_map(|at| text[at..].split(['\n', '\r']).next())
 }
