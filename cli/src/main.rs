@@ -75,11 +75,7 @@ enum Status {
 
 fn main() -> ExitCode {
     allow_huge_pages(false);
-    let Cli { command, lsp } = Cli::parse();
-    let command = command.unwrap_or(Command::Lsp(lsp));
-    allow_huge_pages(!matches!(command, Command::Lsp(_)));
-    let status =
-        large_stack().spawn(|| run(command)).and_then(|main| main.join().unwrap_or_else(|panic| resume_unwind(panic)));
+    let status = large_stack().spawn(run).and_then(|main| main.join().unwrap_or_else(|panic| resume_unwind(panic)));
     ExitCode::from(status.unwrap_or_else(fail) as u8)
 }
 
@@ -89,7 +85,10 @@ fn allow_huge_pages(_are_allowed: bool) {
     rustix::thread::disable_transparent_huge_pages(!_are_allowed).ok();
 }
 
-fn run(command: Command) -> io::Result<Status> {
+fn run() -> io::Result<Status> {
+    let Cli { command, lsp } = Cli::parse();
+    let command = command.unwrap_or(Command::Lsp(lsp));
+    allow_huge_pages(!matches!(command, Command::Lsp(_)));
     match command {
         Command::Lsp(_) => Ok(if shaderd_server::serve()? { Status::Fine } else { Status::Errors }),
         Command::Check(check) => check.run(),

@@ -124,7 +124,7 @@ fn call_of(unit: Unit, callee: ExprId) -> Option<ExprId> {
 /// With the types that it has in this call.
 fn chosen_overload(unit: Unit, call: ExprId, name: &str) -> Option<String> {
     let (ExprKind::Call(callee, arguments), typed) = (unit.code[call].kind, &unit.checked[call]) else { return None };
-    let (callee, overload) = (Callee::of(unit, callee)?, typed.overload?);
+    let (callee, overload) = (Callee::of(unit, callee)?, typed.overload()?);
     let parameters = unit.code[arguments].iter().enumerate().map(|(index, &argument)| {
         Some(format!("{}: {}", callee.parameter_name(index, Some(overload))?, unit.checked[argument].used_type()))
     });

@@ -1,21 +1,28 @@
-//! Shares equal leaves between trees. Unlike rowan's cache it has a fixed size, so a long run of edits cannot grow it.
+//! Shares equal tokens and small nodes. Unlike rowan's cache it has a fixed size, so a long run of edits cannot grow it.
 
 use std::cell::RefCell;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ptr;
+use std::vec::Drain;
 
-use rowan::{GreenNode, GreenToken};
-use rustc_hash::FxBuildHasher;
+use rowan::{GreenNode, GreenNodeData, GreenToken, GreenTokenData, NodeOrToken};
+use rustc_hash::{FxBuildHasher, FxHasher};
 
 use crate::SyntaxKind;
 
 const SLOTS: usize = 2048;
 /// Longer tokens are mostly comments, which seldom repeat.
 const LONGEST: usize = 48;
+const LONGEST_NODE: usize = 20;
 
 pub(crate) struct Cache {
     slots: Vec<Option<Slot>>,
+    nodes: Vec<Option<GreenNode>>,
 }
 
+pub(crate) type Element = NodeOrToken<GreenNode, GreenToken>;
+
+#[derive(Clone)]
 struct Slot {
     token: GreenToken,
     /// The last node made of nothing but the token.
@@ -25,7 +32,7 @@ struct Slot {
 impl Cache {
     pub fn with<T>(action: impl FnOnce(&mut Cache) -> T) -> T {
         thread_local! {
-            static CACHE: RefCell<Cache> = RefCell::new(Cache { slots: (0..SLOTS).map(|_| None).collect() });
+            static CACHE: RefCell<Cache> = RefCell::new(Cache { slots: vec![None; SLOTS], nodes: vec![None; SLOTS] });
         }
         CACHE.with_borrow_mut(action)
     }
@@ -44,6 +51,23 @@ impl Cache {
         slot.leaf.get_or_insert_with(|| GreenNode::new(node_kind.into(), [slot.token.clone().into()])).clone()
     }
 
+    /// Types, attributes and member accesses repeat. Their children are shared already, so addresses tell them apart.
+    pub fn node(&mut self, kind: SyntaxKind, children: Drain<(Element, u16)>) -> GreenNode {
+        let parts = children.as_slice().iter().map(|(child, _)| match child {
+            NodeOrToken::Node(node) => NodeOrToken::Node(&**node),
+            NodeOrToken::Token(token) => NodeOrToken::Token(&**token),
+        });
+        let build = |children: Drain<(Element, _)>| GreenNode::new(kind.into(), children.map(|(child, _)| child));
+        if parts.len() > 5 || parts.clone().map(|part| usize::from(part.text_len())).sum::<usize>() > LONGEST_NODE {
+            return build(children);
+        }
+        let mut hasher = FxHasher::with_seed(kind as usize);
+        parts.clone().for_each(|part| address(part).hash(&mut hasher));
+        let slot = &mut self.nodes[hasher.finish() as usize % SLOTS];
+        slot.take_if(|known| known.kind() != kind.into() || !known.children().map(address).eq(parts.map(address)));
+        slot.get_or_insert_with(|| build(children)).clone()
+    }
+
     fn slot(&mut self, kind: SyntaxKind, text: &str) -> &mut Slot {
         let fixed = SyntaxKind::Ident as usize;
         let slot = if kind.has_one_spelling() {
@@ -57,5 +81,12 @@ impl Cache {
             slot
         };
         slot.get_or_insert_with(|| Slot { token: GreenToken::new(kind.into(), text), leaf: None })
+    }
+}
+
+fn address(element: NodeOrToken<&GreenNodeData, &GreenTokenData>) -> *const () {
+    match element {
+        NodeOrToken::Node(node) => ptr::from_ref(node).cast(),
+        NodeOrToken::Token(token) => ptr::from_ref(token).cast(),
     }
 }

@@ -2,10 +2,10 @@
 
 mod errors;
 
-use rowan::{GreenNode, GreenToken, NodeOrToken, TextRange, TextSize};
+use rowan::{TextRange, TextSize};
 
 use crate::SyntaxKind::{self, *};
-use crate::cache::Cache;
+use crate::cache::{Cache, Element};
 use crate::lexer::{LOOKAHEAD, Lexeme, Lexer, lexeme_at};
 use crate::markup::Keyword;
 use crate::{Chunk, MAX_DEPTH, Markup, Node, SyntaxError, SyntaxErrorKind, grammar};
@@ -18,7 +18,7 @@ pub(crate) struct Parser<'a> {
     next_token: usize,
     next_trivia: usize,
     /// Finished elements that have no parent yet, each with the depth of the expression that it holds.
-    elements: Vec<(NodeOrToken<GreenNode, GreenToken>, u16)>,
+    elements: Vec<(Element, u16)>,
     errors: Vec<SyntaxError>,
     depth: u16,
     too_deep: bool,
@@ -251,7 +251,7 @@ impl<'a> Parser<'a> {
     pub fn finish(&mut self, mark: Mark, kind: SyntaxKind) {
         let below = self.elements[mark.0..].iter().map(|(_, depth)| *depth).max().unwrap_or(0);
         let depth = below + u16::from(kind.is_expression());
-        let node = GreenNode::new(kind.into(), self.elements.drain(mark.0..).map(|(element, _)| element));
+        let node = self.cache.node(kind, self.elements.drain(mark.0..));
         self.elements.push((node.into(), depth));
         if depth > MAX_DEPTH && kind.is_expression() {
             self.give_up();

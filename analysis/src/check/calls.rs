@@ -118,7 +118,7 @@ impl Checker<'_> {
         if let Some(pointer) = operands.first().filter(|first| matches!(first.ty, Type::Pointer(_))) {
             self.exprs[pointer.id.index()].usage = pointer_usage(builtin);
         }
-        Typed { overload: Some(overload), ..typed }
+        Typed { overload, ..typed }
     }
 
     /// Types a call that has just been reported as having no overload, if naga has one for it.

@@ -86,9 +86,7 @@ impl Checker<'_> {
             Some((_, Some(ty), operands)) if operands.is_empty() => {
                 Typed { ty, value: Value::zero(ty), ..Typed::UNKNOWN }
             }
-            Some((overload, Some(ty), operands)) => {
-                Typed { overload: Some(overload), ..self.composite(id, ty, operands) }
-            }
+            Some((overload, Some(ty), operands)) => Typed { overload, ..self.composite(id, ty, operands) },
             // The type that was named may be the mistake.
             _ if self.report.findings.len() > reported => Typed::UNKNOWN,
             _ => Typed { ty: explicit.unwrap_or_default(), ..Typed::UNKNOWN },

@@ -51,8 +51,8 @@ pub struct Typed {
     pub converted: Option<Scalar>,
     /// What is done through this reference or pointer.
     pub usage: Usage,
-    /// For a call of a builtin function or a constructor, the index of the overload chosen.
-    pub overload: Option<u8>,
+    /// `u8::MAX` for none, since an `Option` would make every expression eight bytes larger.
+    pub(super) overload: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl Typed {
     pub(super) const NOTHING: Self = Self::new(Type::Unknown, Role::Nothing, Phase::Runtime);
 
     pub(super) const fn new(ty: Type, role: Role, phase: Phase) -> Self {
-        Self { ty, role, phase, value: None, converted: None, usage: Usage::empty(), overload: None }
+        Self { ty, role, phase, value: None, converted: None, usage: Usage::empty(), overload: u8::MAX }
     }
 
     pub(super) fn runtime(ty: Type) -> Self {
@@ -123,6 +123,11 @@ impl Typed {
 
     pub(super) fn reference(ty: Type, space: AddressSpace, access: Access) -> Self {
         Self::new(ty, Role::Reference(View { space, access, part: Part::Whole }), Phase::Runtime)
+    }
+
+    /// For a call of a builtin function or a constructor, the index of the overload chosen.
+    pub fn overload(&self) -> Option<u8> {
+        Some(self.overload).filter(|&index| index != u8::MAX)
     }
 
     pub fn constant(&self) -> Option<Constant<'_>> {
