@@ -85,11 +85,17 @@ impl<'db> Analysis<'db> {
     }
 
     /// A macro may stand for any syntax, so nothing is known of a declaration that fails to parse on a line with one.
+    /// Nor is it known what a macro names as a member, or what it does with its arguments.
     pub(crate) fn excuse_macros(self, diagnostics: &mut Vec<Diagnostic>) {
         let macros = pasted(self.db, self.source()).iter().flat_map(|part| &part.value.outline(self.db).macros);
         let names: FxHashSet<&str> =
             macros.filter(|it| it.value.1 == FlagValue::Bool(true)).map(|it| it.value.0.as_str()).collect();
         let (text, tree) = (self.text(), self.tree());
+        diagnostics.retain(|it| {
+            let is_about_a_word = !names.is_empty() && matches!(it.rule, Rule::UnknownMember | Rule::UnresolvedName);
+            let mut words = callees_around(text, it.location.range.start()).chain([&text[it.location.range]]);
+            !(is_about_a_word && words.any(|word| names.contains(word)))
+        });
         let errors = diagnostics.iter().filter(|it| !names.is_empty() && it.rule == Rule::Syntax);
         let lines: FxHashSet<_> =
             errors.map(|it| text.position(it.location.range.start(), Encoding::Utf8).line).collect();
@@ -129,4 +135,17 @@ impl<'db> Analysis<'db> {
 /// `ranges` are in order, and do not overlap.
 pub(crate) fn is_within(ranges: &[TextRange], range: TextRange) -> bool {
     ranges.get(ranges.partition_point(|it| it.end() < range.end())).is_some_and(|it| it.contains_range(range))
+}
+
+/// The word before each parenthesis that is open at `offset`, and near it.
+fn callees_around(text: &str, offset: TextSize) -> impl Iterator<Item = &str> {
+    const NEAR: usize = 512;
+    let (before, mut closed) = (&text[..offset.into()], 0);
+    let statement = before.bytes().enumerate().rev().take(NEAR).take_while(|(_, byte)| !b";{}".contains(byte));
+    let open = statement.filter(move |&(_, byte)| {
+        let is_open = byte == b'(' && closed == 0;
+        closed = (closed + i32::from(byte == b')') - i32::from(byte == b'(')).max(0);
+        is_open
+    });
+    open.filter_map(|(at, _)| before[..at].trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '_').next())
 }

@@ -16,6 +16,7 @@ pub fn follow(analysis: Analysis, mut respell: impl FnMut(&Request, &Link) -> Op
         Request::Module(new) => Some(new),
         Request::Include(_) => None,
     };
+    let moved_folder = |folder: &[Name]| new_folder(analysis, folder, &moved);
     let (mut edits, mut statements) = (Vec::new(), Vec::new());
     for (start, directive) in analysis.directives() {
         let range = directive.range + start;
@@ -26,7 +27,10 @@ pub fn follow(analysis: Analysis, mut respell: impl FnMut(&Request, &Link) -> Op
                 edits.push(Edit::replace(included_range(analysis, range, path), new));
             }
             DirectiveKind::Import(imports) => {
-                let moves: Vec<_> = imports.iter().map(|import| Move::new(analysis, import, &moved)).collect();
+                let moves: Vec<_> = imports
+                    .iter()
+                    .map(|import| Move::new(analysis, import, &moved, moved_folder(&names(&import.path))))
+                    .collect();
                 let in_place: Option<Vec<_>> = moves.iter().map(|it| it.in_place(analysis, start, &moves)).collect();
                 edits.extend(
                     in_place.map_or_else(|| Vec::from_iter(rewritten(analysis, range, &moves)), |it| it.concat()),
@@ -42,7 +46,7 @@ pub fn follow(analysis: Analysis, mut respell: impl FnMut(&Request, &Link) -> Op
     for (range, written) in in_code {
         let path = match analysis.import_of(&written[0]) {
             // The import keeps its name.
-            Some(_) if written.len() == 1 => continue,
+            Some(imported) if written.len() == 1 || moved_folder(imported).is_some() => continue,
             Some(imported) => [imported, &written[1..]].concat(),
             None => written,
         };
@@ -51,6 +55,21 @@ pub fn follow(analysis: Analysis, mut respell: impl FnMut(&Request, &Link) -> Op
     edits.sort_by_key(|edit| edit.range.start());
     edits.dedup();
     edits
+}
+
+/// The new path of a folder, if all the modules that are used in it move together.
+fn new_folder(analysis: Analysis, folder: &[Name], moved: &impl Fn(&[Name]) -> Option<Vec<Name>>) -> Option<Vec<Name>> {
+    let from_here = analysis.links().answers.range(Request::Module(folder.to_vec())..);
+    let inside = from_here.map_while(|(request, link)| match request {
+        Request::Module(path) if path.starts_with(folder) => Some((path, link)),
+        _ => None,
+    });
+    let mut places = inside.filter(|(_, link)| **link != Link::Missing).map(|(path, _)| {
+        let rest = Some(&path[folder.len()..]).filter(|rest| !rest.is_empty())?;
+        Some(moved(path)?.strip_suffix(rest)?.to_vec())
+    });
+    let first = places.next()?;
+    first.clone().filter(|new| new.len() > 1 && places.all(|other| other == first))
 }
 
 /// The `a::b` of each `a::b::c`.
@@ -75,9 +94,14 @@ struct Move<'a> {
 }
 
 impl<'a> Move<'a> {
-    fn new(analysis: Analysis, import: &'a Import, moved: &impl Fn(&[Name]) -> Option<Vec<Name>>) -> Self {
-        let old = module_of(analysis, import);
-        let new = moved(&names(old)).unwrap_or_else(|| names(old));
+    fn new(
+        analysis: Analysis,
+        import: &'a Import,
+        moved: &impl Fn(&[Name]) -> Option<Vec<Name>>,
+        folder: Option<Vec<Name>>,
+    ) -> Self {
+        let old = if folder.is_some() { &import.path } else { module_of(analysis, import) };
+        let new = folder.or_else(|| moved(&names(old))).unwrap_or_else(|| names(old));
         let is_renamed = old.len() == import.path.len() && old.len() > 1 && new.last() != Some(import.name());
         Self { import, old, new, kept_name: (is_renamed && import.alias.is_none()).then(|| import.name()) }
     }

@@ -142,6 +142,17 @@ fn importers_follow_a_module_that_moves() {
 }
 
 #[test]
+fn the_import_of_a_folder_follows_it_unless_a_module_stays() {
+    let main = "import package::util;\nconst A = util::math::TAU + util::noise::SEED;";
+    let moved = |from: &str, to: &str| {
+        let files = [("main.wesl", main), ("util/math.wesl", MATH), ("util/noise.wesl", "const SEED = 1;")];
+        Scene::new(&files).moved(from, to).swap_remove(0)
+    };
+    assert_eq!(moved("util", "tools"), main.replace("package::util", "package::tools as util"));
+    assert_eq!(moved("util/math.wesl", "tools/math.wesl"), main.replace("util::math", "package::tools::math"));
+}
+
+#[test]
 fn a_move_that_no_import_can_follow_is_reported() {
     let mut scene = Scene::new(&[("app/main.wesl", "import super::math;"), ("app/math.wesl", MATH)]);
     assert_eq!(scene.moved("app", "my-app")[0], "import super::math;");

@@ -33,6 +33,16 @@ const ALWAYS: u32 = 1.5; //~ error[type-mismatch]
 const NEVER: u32 = 1.5;
 #endif
 // ---
+// A macro may stand for a member, or take one.
+#define PLACE position
+#define GET(whole, part) whole.part
+struct Vertex { position: vec2f }
+fn place(vertex: Vertex) {
+    _ = vertex.PLACE + GET((vertex), position);
+    _ = GET(vertex, position) + abs(missing); //~ error[unresolved-name]
+    _ = vertex.size; //~ error[unknown-member]
+}
+// ---
 // A macro may stand for any syntax.
 #define BIND @group(0) \
     @binding(0)
