@@ -219,6 +219,12 @@ impl Source<'_> {
     fn advised(&self, mut fault: Fault) -> Fault {
         if fault.reason.starts_with("Multiple bindings at location") {
             fault.reason += "\ngive each input and output its own `layout(location = N)`";
+        } else if fault.reason.contains("@blend_src") {
+            let reason = "an output with `index` needs its partner\ndeclare `index = 0` and `index = 1` at location 0";
+            fault = Fault::new(reason, self.span_of("index"));
+        } else if fault.reason.starts_with("Composing") {
+            let call = self.quote(fault.span);
+            fault.reason = format!("it cannot convert the arguments of `{call}`\npass each column or component apart");
         } else if let Some(index) = ["gl_VertexIndex", "gl_InstanceIndex"].iter().find(|it| fault.reason.contains(*it))
         {
             fault.reason += &format!("\nit takes `{index}` for a `uint`; write `int({index})`");

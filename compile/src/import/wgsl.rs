@@ -3,8 +3,8 @@
 use naga::back::wgsl::{self, WriterFlags};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{
-    AddressSpace, Block, Expression, Function, Module, RelationalFunction, Span, Statement, StorageAccess, Type,
-    TypeInner,
+    AddressSpace, Block, Expression, Function, MathFunction, Module, RelationalFunction, Span, Statement,
+    StorageAccess, Type, TypeInner,
 };
 use rustc_hash::FxHashSet;
 use shaderd_analysis::predeclared::Predeclared;
@@ -65,13 +65,14 @@ pub(super) fn analyzed<T>(text: &str, profile: Profile, read: impl FnOnce(Analys
 /// What naga's writer refuses without saying where.
 fn unwritable(function: &Function, find: &dyn Fn(&str) -> Span) -> Option<Fault> {
     let test = function.expressions.iter().find_map(|(_, expression)| {
-        let name = match expression {
-            Expression::Relational { fun: RelationalFunction::IsNan, .. } => "isnan",
-            Expression::Relational { fun: RelationalFunction::IsInf, .. } => "isinf",
+        const BITS: &str = "test the bits that `floatBitsToUint` gives";
+        let (name, advice) = match expression {
+            Expression::Relational { fun: RelationalFunction::IsNan, .. } => ("isnan", BITS),
+            Expression::Relational { fun: RelationalFunction::IsInf, .. } => ("isinf", BITS),
+            Expression::Math { fun: MathFunction::Outer, .. } => ("outerProduct", "build the matrix from its columns"),
             _ => return None,
         };
-        let reason = format!("WGSL has no `{name}`\ntest the bits that `floatBitsToUint` gives");
-        Some(Fault::new(reason, find(name)))
+        Some(Fault::new(format!("WGSL has no `{name}`\n{advice}"), find(name)))
     });
     let advice = "a `case` here falls through into the next, which WGSL cannot say\nrepeat the code, and `break`";
     test.or_else(|| Some(Fault::new(advice, fall_through(&function.body)?)))
