@@ -39,10 +39,8 @@ fn optimizing_and_chains_of_code_actions_keep_meaning() {
         let before = before.unwrap_or_else(|error| panic!("{}\nseed {seed}: {error}", program.text));
         for (how, text, overrides) in [("optimized", &optimized, late), ("refactored", &refactored, &[])] {
             let after = device.run(text, overrides, &program.words);
-            // Mesa 22 can miscount a `while` that it unrolls, so it gets the same program with a start that it cannot see.
-            let not_unrolled = program.text.replace(" = 0;\nwhile", " = i32(data.trace);\nwhile");
             if after.as_ref() != Ok(&before)
-                && (after.is_err() || after != device.run(&not_unrolled, &given, &program.words))
+                && (after.is_err() || after != device.run(&program.not_unrolled(), &given, &program.words))
             {
                 println!("{}\n// {how}:\n{text}\nseed {seed}, {how}: {:?}", program.text, after.err());
                 faults.push(seed);

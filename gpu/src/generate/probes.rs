@@ -22,6 +22,11 @@ impl Probe {
 }
 
 impl Program {
+    /// Mesa 22 can miscount a `while` that it unrolls, so this is the same program with starts that it cannot see.
+    pub fn not_unrolled(&self) -> String {
+        self.text.replace(" = 0;\nwhile", " = i32(data.trace);\nwhile")
+    }
+
     /// The same program, which reports each [`Probe`] on its own.
     pub fn probed(&self) -> String {
         let each = |line: fn(usize) -> String| (0..self.probes).map(line).collect::<String>();
@@ -34,7 +39,7 @@ impl Program {
             ),
             None => format!("{line}\n"),
         };
-        self.text.lines().map(line).collect::<String>()
+        self.not_unrolled().lines().map(line).collect::<String>()
             + &each(|number| format!("var<private> seen{number}: vec3u;\n"))
             + "fn noted(old: vec3u, bits: u32) -> vec3u { return vec3u(old.x + 1, max(old.y, ~bits), max(old.z, bits)); }"
     }
