@@ -22,7 +22,7 @@ use std::io;
 use tower_lsp_server::gen_lsp_types as lsp;
 
 /// Requests too slow for the main thread, and the wait for naga. Each has a large stack, so they are few.
-const WORKER_THREADS: usize = 6;
+const WORKER_THREADS: usize = 8;
 
 /// Serves one editor over standard input and output, and tells whether it asked for `shutdown` before the end.
 ///

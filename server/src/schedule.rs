@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use shaderd_analysis::{CancellationToken, Cancelled, Snapshot, Source};
 use shaderd_syntax::{TextRange, TextSize};
+use tokio::sync::Semaphore;
 use tower_lsp_server::jsonrpc::{Error, Result};
 
 use crate::context::{self, Context, Search, Surroundings};
@@ -227,11 +228,18 @@ impl Scheduler {
             let (_busy, start) = (busy, Instant::now());
             (work(), start.elapsed())
         };
-        on_thread(timed).await
+        in_pool(timed).await
     }
 }
 
+/// For work that no edit can cancel. It never fills the pool, where an edit would have to wait for a queued snapshot.
 pub(crate) async fn on_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    static TURNS: Semaphore = Semaphore::const_new(3);
+    let turn = TURNS.acquire().await;
+    in_pool(move || (work(), turn).0).await
+}
+
+async fn in_pool<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 
@@ -257,5 +265,29 @@ pub(crate) struct OnDrop<F: FnMut()>(pub F);
 impl<F: FnMut()> Drop for OnDrop<F> {
     fn drop(&mut self) {
         self.0();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::WORKER_THREADS;
+
+    #[test]
+    fn work_that_cannot_be_cancelled_leaves_workers_free() {
+        let mut builder = tokio::runtime::Builder::new_current_thread();
+        let runtime = builder.enable_time().max_blocking_threads(WORKER_THREADS).build().unwrap();
+        let gate = Arc::new(Mutex::new(()));
+        let _closed = gate.lock();
+        let answer = runtime.block_on(async {
+            for gate in vec![gate.clone(); 2 * WORKER_THREADS] {
+                tokio::spawn(on_thread(move || drop(gate.lock())));
+            }
+            tokio::task::yield_now().await;
+            let scheduler = Scheduler::default();
+            let request = scheduler.on_worker(CancellationToken::default(), || Ok(1));
+            tokio::time::timeout(Duration::from_secs(60), request).await
+        });
+        assert!(matches!(answer, Ok((Ok(1), _))));
     }
 }

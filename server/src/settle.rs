@@ -10,6 +10,7 @@ use tokio::time::Instant;
 
 use crate::imports::Wait;
 use crate::lsp::Uri;
+use crate::schedule::on_thread;
 use crate::server::{Server, State};
 
 const PAUSE: Duration = Duration::from_millis(200);
@@ -99,5 +100,5 @@ impl Server {
 /// A child for each job costs about a millisecond, and leaves an idle server without one.
 async fn run(job: Job) -> io::Result<Vec<Refusal>> {
     let (_killed_on_drop, mut channel) = Process::start()?;
-    Ok(tokio::task::spawn_blocking(move || channel.check(&job)).await?)
+    Ok(on_thread(move || channel.check(&job)).await)
 }

@@ -1,5 +1,7 @@
 //! The sources that share one namespace, because one includes the others.
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashMap;
 use shaderd_syntax::{Condition, MAX_DEPTH};
 use smallvec::SmallVec;
@@ -25,31 +27,41 @@ pub(crate) fn includes_too_deeply(db: &dyn Db, source: Source) -> bool {
     inclusion(db, source).is_too_deep
 }
 
+/// The conditions of the includes on one way to a source.
+type Way<'db> = Vec<&'db Condition>;
+
+/// Past this many ways to a source, or conditions on a way, the rest are taken to hold.
+const MOST: usize = 32;
+
 #[salsa::tracked]
 fn inclusion(db: &dyn Db, source: Source) -> Inclusion {
-    let mut parts = vec![Guarded { guard: Condition::Always, value: source }];
-    let mut positions = FxHashMap::from_iter([(source, 0)]);
-    let mut level = 0..1;
-    for _ in 0..=MAX_DEPTH {
-        for next in level.clone() {
-            let Guarded { guard: outer, value: part } = parts[next].clone();
-            for (included, guard) in directly_pasted(db, part) {
-                // Only the condition nearest the root is kept, so that a long chain of includes cannot make a deep one.
-                let guard = if outer == Condition::Always { guard.clone() } else { outer.clone() };
-                let position = *positions.entry(included).or_insert(parts.len());
-                match parts.get_mut(position) {
-                    Some(known) if known.guard != guard => known.guard = Condition::Always,
-                    Some(_) => {}
-                    None => parts.push(Guarded { guard, value: included }),
-                }
-            }
+    let (mut parts, mut positions) = (Vec::<(Source, Vec<Way>)>::new(), FxHashMap::default());
+    let (mut queue, mut is_too_deep) = (VecDeque::from([(source, Way::new(), 0)]), false);
+    while let Some((part, mut way, depth)) = queue.pop_front() {
+        let position = *positions.entry(part).or_insert(parts.len());
+        if position == parts.len() {
+            is_too_deep |= depth > MAX_DEPTH;
+            parts.push((part, Vec::new()));
         }
-        level = level.end..parts.len();
-        if level.is_empty() {
-            break;
+        let ways = &mut parts[position].1;
+        let implies = |narrow: &Way, wide: &Way| wide.iter().all(|condition| narrow.contains(condition));
+        if is_too_deep || ways.iter().any(|known| implies(&way, known)) {
+            continue;
         }
+        way.truncate(if ways.len() < MOST { MOST } else { 0 });
+        for (included, guard) in directly_pasted(db, part) {
+            let added = Some(guard).filter(|&guard| *guard != Condition::Always && !way.contains(&guard));
+            queue.push_back((included, way.iter().copied().chain(added).collect(), depth.saturating_add(1)));
+        }
+        ways.retain(|known| !implies(known, &way));
+        ways.push(way);
     }
-    Inclusion { parts, is_too_deep: !level.is_empty() }
+    let all = |way: &Way| way.iter().fold(Condition::Always, |all, condition| all.and(condition));
+    let guarded = |(value, ways): &(Source, Vec<Way>)| match &ways[..] {
+        [only] => Guarded { guard: all(only), value: *value },
+        ways => Guarded { guard: Condition::Any(ways.iter().map(all).collect()), value: *value },
+    };
+    Inclusion { parts: parts.iter().map(guarded).collect(), is_too_deep }
 }
 
 fn directly_pasted(db: &dyn Db, source: Source) -> impl Iterator<Item = (Source, &Condition)> {

@@ -18,6 +18,7 @@ use crate::context::Context;
 use crate::editor::{path_of, uri_of};
 use crate::imports::Wait;
 use crate::lsp::{self, Uri};
+use crate::schedule::on_thread;
 use crate::server::Server;
 
 pub(super) const COMMAND: &str = "shaderd.showCompiled";
@@ -147,7 +148,7 @@ impl Server {
                 _ => Ok(text),
             }
         };
-        match tokio::task::spawn_blocking(run).await.map_err(|_| Error::internal_error())? {
+        match on_thread(run).await {
             Ok(text) => Ok(text),
             Err(BuildError::Usage(message)) => Err(failed(message)),
             Err(BuildError::Process(cause)) => Err(failed(format!("cannot start naga: {cause}"))),

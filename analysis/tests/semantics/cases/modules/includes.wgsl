@@ -17,3 +17,41 @@ const TILE = 8u; //~ error[duplicate-name]
 // A missing file may declare anything.
 #include "absent.wgsl" //~ error[unresolved-import] cannot find the file `absent.wgsl`
 const AREA = TILE * TILE;
+// ---
+//! file wide.wgsl
+const TILE = 64u;
+// ---
+//! defines FAST
+// A file is there only if some way to it is.
+#ifdef A
+#include "common.wgsl"
+#elif defined(B)
+#include "tiles.wgsl"
+#else
+#include "wide.wgsl"
+#endif
+const_assert TILE == 64u;
+// ---
+//! file either.wgsl
+#ifdef B
+#include "common.wgsl"
+#else
+#include "wide.wgsl"
+#endif
+// ---
+//! defines A
+#ifdef A
+#include "either.wgsl"
+#endif
+const_assert TILE == 64u;
+// ---
+//! file outer.wgsl
+#include "tiles.wgsl"
+// ---
+//! defines FAST
+// A later way to a file leads on to what that includes.
+#ifdef A
+#include "tiles.wgsl"
+#endif
+#include "outer.wgsl"
+const_assert TILE == 16u;
