@@ -39,6 +39,9 @@ impl Analysis<'_> {
         let inactive = self.inactive_ranges();
         let mut lints = diagnostics.split_off(first);
         lints.retain(|lint| !is_within(&inactive, lint.location.range));
+        for lint in lints.iter_mut().filter(|lint| lint.rule == Rule::ConstantCondition) {
+            lint.fix.take_if(|fix| fix.edits.iter().any(|edit| borders_on_a_comment(&self.text()[edit.range])));
+        }
         lints
             .iter_mut()
             .filter_map(|lint| lint.fix.as_mut())
@@ -118,6 +121,12 @@ fn touches_a_condition(db: &dyn Db, decl: Decl, range: TextRange) -> bool {
     let mut branches = decl.variants(db).iter().flat_map(|variants| &variants.branches);
     branches
         .any(|branch| range.contains_inclusive(branch.range.start()) || range.contains_inclusive(branch.range.end()))
+}
+
+/// Whether text that is cut from beside a branch has a comment of that branch.
+fn borders_on_a_comment(cut: &str) -> bool {
+    let (first, last) = (cut.trim_start(), cut.rsplit('}').next().unwrap_or_default());
+    ["//", "/*"].iter().any(|opener| first.starts_with(opener) || last.contains(opener))
 }
 
 /// Whether a name says that it is meant to be unused.

@@ -70,7 +70,7 @@ fn refactor(workspace: &mut Workspace, source: Source, seed: u64, tally: &mut Ta
         let fix = match random.choice(reorderings(analysis, selection, &[analysis])) {
             Some(reordering) => reordering.edits.into_iter().next().map(|(_, edits)| Fix::new(reordering.title, edits)),
             None => random
-                .choice(refactorings(analysis, selection))
+                .choice(refactorings(analysis, selection, &[]))
                 .filter(|chosen| Guard::new(workspace, source).admits(chosen))
                 .map(|chosen| chosen.fix),
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_analysis::{Analysis, Diagnostic, Location, Rule, Severity};
 use shaderd_host::{Dialect, Shape};
 use shaderd_syntax::{TextRange, TextSize};
@@ -114,6 +114,16 @@ impl Hosting {
             });
         }
         if let Some(view) = &self.view {
+            // A host's constant is a switch like any other named one, though analysis sees a literal.
+            let mut has_value = FxHashMap::default();
+            diagnostics.retain(|it| {
+                !matches!(it.rule, Rule::ConstantCondition | Rule::LoopNeverRuns)
+                    || !analysis.items_touching(it.location.range).any(|item| {
+                        *has_value
+                            .entry(item)
+                            .or_insert_with(|| view.has_host_value(text, analysis.syntax_of(item).0.range()))
+                    })
+            });
             let fits = |edit: &shaderd_syntax::Edit| view.is_verbatim(text, edit.range) && view.takes(&edit.text);
             for diagnostic in &mut *diagnostics {
                 diagnostic.fix.take_if(|fix| !fix.edits.iter().all(fits));

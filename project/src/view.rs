@@ -51,6 +51,18 @@ impl View {
         self.to_source(in_file) == Some(range) && source.get(std::ops::Range::from(range)) == Some(&self.text[in_file])
     }
 
+    /// Whether a range of the source has the present value of a host's constant, where the file has its name.
+    pub fn has_host_value(&self, source: &str, range: TextRange) -> bool {
+        let in_file = self.to_file(range);
+        let own = self.to_source(in_file).and_then(|it| source.as_bytes().get(std::ops::Range::<usize>::from(it)));
+        // Holes and escapes leave only these.
+        let is_filler = |byte: u8| byte.is_ascii_whitespace() || [HOLE, '{', '}', '"', '\''].contains(&byte.into());
+        own.into_iter()
+            .flatten()
+            .zip(self.text[in_file].bytes())
+            .any(|(&own, written)| own != written && !is_filler(own))
+    }
+
     /// Whether this text means the same in the file as in the source.
     pub fn takes(&self, text: &str) -> bool {
         !text.contains(self.special) && !text.contains(HOLE)

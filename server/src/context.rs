@@ -112,6 +112,11 @@ impl Context<'_> {
         self.view_of(source).is_none_or(|view| view.is_verbatim(self.analysis.text_of(source), range))
     }
 
+    /// See [`View::has_host_value`].
+    pub fn has_host_value(&self, Location { source, range }: Location) -> bool {
+        self.view_of(source).is_some_and(|view| view.has_host_value(self.analysis.text_of(source), range))
+    }
+
     /// Whether text can go into the document as it is, which in a host's string some characters cannot.
     pub fn takes(&self, text: &str) -> bool {
         self.view().is_none_or(|view| view.takes(text))

@@ -107,3 +107,51 @@ fn f() { _ = M + k() + j(); }`;";
     let offered = [13, 17, 23].map(|at| actions(&mut client, &uri, range(2, at, at), "refactor.inline") != json!([]));
     assert_eq!(offered, [false, false, true]);
 }
+
+#[test]
+fn a_constant_of_the_host_decides_nothing() {
+    let host = "const N = 0;\nconst lib = /* wgsl */ `const M = ${N}; var<private> g: i32;`;
+const code = /* wgsl */ `${lib} fn a() {
+if M == 1 { g = 1; } } fn b() { let n = ${N};
+if n == 1 { g = 1; } for (var i = 0; i < n; i++) { g++; } } fn c() { let n = 0;
+if n == 1 { g = 1; } }`;";
+    let folder = Folder::new(&[("main.js", host)]);
+    let (mut client, uri) = editing(&folder, "main.js");
+    for column in [0, 3] {
+        let offered = [3, 4, 5]
+            .map(|line| actions(&mut client, &uri, range(line, column, column), "refactor.rewrite") != json!([]));
+        assert_eq!(offered, [false, false, true]);
+    }
+    let output = folder.run(&["check", "main.js"]);
+    let printed = output.stdout + &output.stderr;
+    assert_eq!(
+        ["the condition is always", "this loop never runs"].map(|it| printed.matches(it).count()),
+        [1, 0],
+        "{printed}"
+    );
+}
+
+#[test]
+fn an_extracted_function_takes_no_name_of_an_includer() {
+    let folder = Folder::new(&[
+        ("lib.wgsl", "fn f(a: f32) -> f32 { return\na * a; }"),
+        ("main.wgsl", "#include \"lib.wgsl\"\nfn extracted() {}"),
+    ]);
+    let (mut client, uri) = editing(&folder, "lib.wgsl");
+    assert_eq!(
+        new_texts(&actions(&mut client, &uri, range(1, 0, 5), "refactor.extract")[1], &uri)[0],
+        "extracted_2(a)"
+    );
+}
+
+#[test]
+fn parameters_stay_if_a_spliced_string_may_call_the_function() {
+    let host = "const lib = /* wgsl */ `fn f(\na: f32, b: f32) {} fn g(\na: f32, b: f32) {}`;
+const call = 'f(3.0, 4.0)';\nconst code = /* wgsl */ `${lib} fn u() { ${call}; }`;";
+    let folder = Folder::new(&[("main.js", host)]);
+    let (mut client, uri) = editing(&folder, "main.js");
+    assert_eq!(
+        [1, 2].map(|line| actions(&mut client, &uri, range(line, 0, 0), "refactor") != json!([])),
+        [false, true]
+    );
+}

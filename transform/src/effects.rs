@@ -11,7 +11,7 @@ use shaderd_analysis::predeclared::Meaning;
 use shaderd_analysis::types::{Access, Type};
 use shaderd_syntax::{TextRange, TextSize};
 
-use crate::unit::Unit;
+use crate::unit::{Site, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Memory {
@@ -132,7 +132,9 @@ impl Unit<'_> {
 
     /// Whether an expression may be evaluated just before its statement instead.
     pub fn can_hoist(&self, id: ExprId) -> bool {
-        self.runs_once(id) && self.can_overtake(&self.effects(id), id)
+        let is_filtered =
+            |site: Site| self.code.filters.iter().any(|it| it.range.start() == site.statement.range.start());
+        self.runs_once(id) && self.can_overtake(&self.effects(id), id) && !self.owner(id).is_some_and(is_filtered)
     }
 
     /// Whether it is the `a` of `a[f()]`. A variable in its place would be read after the call, not before.

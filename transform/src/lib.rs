@@ -8,6 +8,7 @@
 mod branches;
 mod edits;
 mod effects;
+mod filters;
 mod flags;
 mod guard;
 mod many_branches;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_analysis::hir::{ExprId, ExprKind, Global, LocalId};
 use shaderd_analysis::predeclared::Predeclared;
-use shaderd_analysis::{Definition, ItemKind, Name};
+use shaderd_analysis::{Analysis, Definition, ItemKind, Name};
 use shaderd_syntax::{Condition, SyntaxKind, TextRange, TextSize, tokens, words};
 
 use crate::unit::Unit;
@@ -83,8 +83,23 @@ impl Unit<'_> {
             };
             if is_available(&name)
                 && matches!(analysis.resolve(&name), Definition::Unresolved | Definition::Unknown)
+                && !analysis.is_macro(&name)
                 && taken.insert(name.clone())
             {
+                return name;
+            }
+        }
+    }
+
+    /// [`Self::fresh`], for a declaration that the sources which include this one will see.
+    pub fn fresh_in_module(&self, wanted: &str) -> Name {
+        loop {
+            let name = self.fresh(wanted);
+            let has_it = |module: &Analysis| {
+                module.text().contains(name.as_str())
+                    && (module.resolve(&name).item().is_some() || module.is_macro(&name))
+            };
+            if !self.program.modules.iter().any(has_it) {
                 return name;
             }
         }

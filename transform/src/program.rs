@@ -17,6 +17,8 @@ pub type Summaries = RefCell<FxHashMap<Item, Effects>>;
 
 pub struct Program<'a> {
     pub analysis: Analysis<'a>,
+    /// Other sources, whose names a new declaration avoids.
+    pub modules: &'a [Analysis<'a>],
     /// The most that a function may spend on running calls and loops.
     pub steps: usize,
     pub summaries: Rc<Summaries>,
@@ -27,7 +29,14 @@ pub struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub fn new(analysis: Analysis<'a>) -> Self {
-        Self { analysis, steps: usize::MAX, summaries: Rc::default(), contested: None, heads: RefCell::default() }
+        Self {
+            analysis,
+            modules: &[],
+            steps: usize::MAX,
+            summaries: Rc::default(),
+            contested: None,
+            heads: RefCell::default(),
+        }
     }
 
     pub fn name(&self, item: Item) -> Option<&'a Name> {

@@ -20,6 +20,8 @@ pub struct Refactoring {
     pub declaration: Option<Name>,
     /// The other declaration that it takes text from, if any.
     pub copied: Option<Location>,
+    /// The declarations whose present values it may write out or act on.
+    pub rests_on: Vec<Location>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,12 +29,15 @@ pub enum Kind {
     Extract,
     Inline,
     Rewrite,
+    /// A rewrite that follows from known values.
+    Evaluate,
 }
 
 type Found = Vec<(Kind, Option<Fix>)>;
 
-pub fn refactorings(analysis: Analysis, selection: TextRange) -> Vec<Refactoring> {
-    let (program, selection) = (Program::new(analysis), trimmed(analysis.text(), selection));
+/// A new declaration takes no name that one of `modules` declares, since that may include this source.
+pub fn refactorings<'a>(analysis: Analysis<'a>, selection: TextRange, modules: &'a [Analysis<'a>]) -> Vec<Refactoring> {
+    let (program, selection) = (Program { modules, ..Program::new(analysis) }, trimmed(analysis.text(), selection));
     let Some(item) = analysis.items_at(selection.start()).next_back() else { return Vec::new() };
     let (start, declaration) = (analysis.start_of(item), program.name(item));
     // Statements in a string of their own share their locals with text that we cannot see.
@@ -49,7 +54,12 @@ pub fn refactorings(analysis: Analysis, selection: TextRange) -> Vec<Refactoring
         .filter(|(_, fix)| fix.edits.iter().all(is_safe))
         .map(|(kind, fix)| {
             let copied = (kind == Kind::Inline).then(|| replaced_name(analysis, item, &fix)).flatten();
-            Refactoring { kind, fix: fix.shifted(start), declaration: declaration.cloned(), copied }
+            // The type of an array is written with the value of its count.
+            let uses_values = kind == Kind::Evaluate || fix.edits.iter().any(|edit| edit.text.contains("array<"));
+            let roots = analysis.variants(item).into_iter().flatten().map(|it| it.item).chain([item]);
+            let used = uses_values.then(|| program.reachable(roots)).into_iter().flatten();
+            let rests_on = used.map(|it| place_of(analysis, it)).collect();
+            Refactoring { kind, fix: fix.shifted(start), declaration: declaration.cloned(), copied, rests_on }
         })
         .collect()
 }
@@ -58,7 +68,11 @@ pub fn refactorings(analysis: Analysis, selection: TextRange) -> Vec<Refactoring
 fn replaced_name(analysis: Analysis, item: Item, fix: &Fix) -> Option<Location> {
     let range = fix.edits.last()?.range;
     let named = analysis.codes(item).find_map(|code| code.definition(code.exprs_within(range).next()?)?.item())?;
-    Some(Location { source: analysis.source_of(named), range: analysis.syntax_of(named).0.range() })
+    Some(place_of(analysis, named))
+}
+
+fn place_of(analysis: Analysis, item: Item) -> Location {
+    Location { source: analysis.source_of(item), range: analysis.syntax_of(item).0.range() }
 }
 
 fn in_all_variants(program: &Program, variants: &[Variant], range: TextRange) -> Vec<(Kind, Fix)> {
@@ -110,7 +124,7 @@ fn at_expression<'a>(unit: &'a Unit<'a>, range: TextRange) -> Found {
         _ => None,
     };
     vec![
-        (Kind::Rewrite, folded),
+        (Kind::Evaluate, folded),
         (Kind::Inline, declaration.and_then(|site| inline_variable::inline(unit, site))),
         (Kind::Inline, inline_variable::constant(unit, id)),
         (Kind::Inline, inline_function::inline(unit, call)),
@@ -146,7 +160,7 @@ fn at_statement<'a>(unit: &Unit<'a>, range: TextRange) -> Found {
             (Kind::Rewrite, invert_if::invert(unit, site)),
             (Kind::Rewrite, loops::lower(unit, site)),
             (Kind::Rewrite, loops::raise(unit, site)),
-            (Kind::Rewrite, removal.filter(|_| !is_assertion)),
+            (Kind::Evaluate, removal.filter(|_| !is_assertion)),
         ]
     };
     statements_at(unit, range).flat_map(at).collect()

@@ -12,6 +12,7 @@ use crate::unit::Unit;
 
 pub struct Reordering {
     pub title: String,
+    pub function: Name,
     /// For each source that changes, its edits in order.
     pub edits: Vec<(Source, Vec<Edit>)>,
 }
@@ -43,7 +44,7 @@ pub fn reorderings(analysis: Analysis, selection: TextRange, modules: &[Analysis
         let heads = tokens(whole).filter(|&(kind, _)| kind == SyntaxKind::FnKw).count();
         let is_fixed =
             heads > 1 || analysis.is_virtual(function) || whole[..before.end().into()].contains("override fn");
-        if is_fixed || program.has_directive(function, before) || head.has_comment(first.range.cover(second.range)) {
+        if is_fixed || program.has_directive(function, before) || is_commented(&head, before) {
             return None;
         }
         let edit = |place: &Field, other: &Field| Edit::replace(place.range + head.start, &head.text[other.range]);
@@ -55,9 +56,19 @@ pub fn reorderings(analysis: Analysis, selection: TextRange, modules: &[Analysis
             }
             edits.extend((!own.is_empty()).then(|| (module.source(), fix("", own).edits)));
         }
-        Some(Reordering { title: format!("Move `{}` after `{}`, in all calls too", first.name, second.name), edits })
+        Some(Reordering {
+            title: format!("Move `{}` after `{}`, in all calls too", first.name, second.name),
+            function: name.clone(),
+            edits,
+        })
     };
     pairs.into_iter().filter_map(reordering).collect()
+}
+
+/// Whether a list has a comment up to, or just after, the element that ends `start`. It would stay on the wrong one.
+fn is_commented(unit: &Unit, start: TextRange) -> bool {
+    let rest = unit.text[start.end().into()..].trim_start_matches(|it: char| it == ',' || it.is_whitespace());
+    unit.has_comment(start) || rest.starts_with("//") || rest.starts_with("/*")
 }
 
 /// The calls in one source.
@@ -135,7 +146,7 @@ impl Search<'_> {
             if !self.commute(unit, left, right)
                 || self.program.has_directive(unit.item, before)
                 || unit.hides_code(before)
-                || unit.has_comment(unit.range(left).cover(unit.range(right)))
+                || is_commented(unit, before)
             {
                 return None;
             }

@@ -8,7 +8,7 @@ use crate::hir::Global;
 use crate::inputs::Db;
 use crate::names::{Resolver, candidates, providers, roots};
 use crate::order::uses;
-use crate::{Decl, Definition, Item, Request, Severity, lower};
+use crate::{Analysis, Decl, Definition, Item, Name, Request, Severity, Source, lower};
 
 /// Whether a function has no errors of its own, and no code that we cannot see.
 pub(crate) fn is_sound(db: &dyn Db, item: Item) -> bool {
@@ -38,11 +38,19 @@ pub(super) fn is_legible(db: &dyn Db, item: Item) -> bool {
 
 /// Whether a name is a hole or a macro, which can name locals.
 pub(super) fn hides_code(db: &dyn Db, user: Item, global: &Global) -> bool {
-    let is_macro = || {
-        let parts = providers(db, user.source(db), &global.name);
-        parts.iter().any(|part| part.value.outline(db).defines.contains_key(&global.name))
-    };
-    global.definition == Definition::Unknown && (global.path.contains(HOLE) || is_macro())
+    global.definition == Definition::Unknown
+        && (global.path.contains(HOLE) || is_macro(db, user.source(db), &global.name))
+}
+
+fn is_macro(db: &dyn Db, source: Source, name: &Name) -> bool {
+    providers(db, source, name).iter().any(|part| part.value.outline(db).defines.contains_key(name))
+}
+
+impl Analysis<'_> {
+    /// Whether a `#define` has this name, here or in a source that this one is known to be pasted into.
+    pub fn is_macro(self, name: &Name) -> bool {
+        [self.source()].iter().chain(roots(self.db, self.source())).any(|&scope| is_macro(self.db, scope, name))
+    }
 }
 
 /// Whether an importer may give a function another body, as naga_oil allows.

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use shaderd_analysis::{Location, Source};
+use shaderd_analysis::{Analysis, Location, Source};
 use shaderd_syntax::Edit;
-use shaderd_transform::{Guard, Kind, may_reorder, refactorings, reorderings};
+use shaderd_transform::{Guard, Kind, Reordering, may_reorder, refactorings, reorderings};
 use tower_lsp_server::jsonrpc::Result;
 
 use super::code_actions::is_wanted;
@@ -20,20 +20,28 @@ impl Server {
         if ![Kind::Extract, Kind::Inline, Kind::Rewrite].iter().any(|&kind| is_wanted(&only, kind_of(kind).as_str())) {
             return Ok(None);
         }
-        // A change of signature takes a search of the project, which a moving cursor should not start.
-        let may_search = context.trigger_kind != Some(lsp::CodeActionTriggerKind::Automatic)
-            && is_wanted(&only, kind_of(Kind::Rewrite).as_str());
-        let found = self.request_at(at.clone(), move |cx, _| {
+        // A moving cursor should not start a search of the project.
+        let is_asked = context.trigger_kind != Some(lsp::CodeActionTriggerKind::Automatic);
+        let may_search = is_asked && is_wanted(&only, kind_of(Kind::Rewrite).as_str());
+        let find = move |cx: &Context, modules: &[Analysis]| {
             let (source, selection) = (cx.analysis.source(), cx.text_range(range));
-            let wanted = refactorings(cx.analysis, selection).into_iter();
+            let wanted = refactorings(cx.analysis, selection, modules).into_iter();
             let found = wanted
                 .filter(|it| is_wanted(&only, kind_of(it.kind).as_str()))
                 // Analysis has the present value of a host's constant in place of its hole.
                 .filter(|it| it.copied.is_none_or(|copied| cx.is_verbatim(copied)))
+                .filter(|it| !it.rests_on.iter().any(|&place| cx.has_host_value(place)))
                 .filter_map(|it| Some((action(cx, &it.fix.title, it.kind, [(source, &it.fix.edits[..])])?, it)));
             Some((source, found.collect::<Vec<_>>(), may_search && may_reorder(cx.analysis, selection)))
-        });
-        let Some((source, found, searches)) = found.await? else { return Ok(None) };
+        };
+        let alone = find.clone();
+        let mut found = self.request_at(at.clone(), move |cx, _| alone(cx, &[])).await?;
+        // A new function must not take a name from a shader that includes this one.
+        if is_asked && found.iter().flat_map(|(_, found, _)| found).any(|(_, it)| it.kind == Kind::Extract) {
+            let among_all = move |cx: &Context, _| find(cx, &cx.modules());
+            found = self.request_at_after(Wait::Project, at.clone(), among_all).await?;
+        }
+        let Some((source, found, searches)) = found else { return Ok(None) };
         let is_empty = found.is_empty();
         let admitted = move |workspace: &mut shaderd_analysis::Workspace, source| {
             let mut guard = Guard::new(workspace, source);
@@ -43,21 +51,28 @@ impl Server {
             if is_empty { Vec::new() } else { self.try_out(&text_document.uri, source, admitted).await? };
         if searches {
             let search = self.request_at_after(Wait::Project, at, move |cx, _| Some(changes_of_signature(cx, range)));
-            actions.extend(search.await?.into_iter().flatten());
+            for (action, Reordering { function, edits, .. }) in search.await?.into_iter().flatten() {
+                let shaders: Vec<_> = edits.iter().map(|&(source, _)| source).collect();
+                let names = [function.to_string(), function.to_string()];
+                if self.use_in_fragment(&text_document.uri, &shaders, names).await?.is_none() {
+                    actions.push(action);
+                }
+            }
         }
         Ok(Some(actions))
     }
 }
 
 /// None that would change a dependency.
-fn changes_of_signature(cx: &Context, range: lsp::Range) -> Vec<lsp::CodeAction> {
+fn changes_of_signature(cx: &Context, range: lsp::Range) -> Vec<(lsp::CodeAction, Reordering)> {
     let modules = cx.modules();
     let own: Vec<Source> = cx.own(&modules).iter().map(|module| module.source()).collect();
     let found = reorderings(cx.analysis, cx.text_range(range), &modules).into_iter();
     found
         .filter(|it| it.edits.iter().all(|(source, _)| own.contains(source)))
         .filter_map(|it| {
-            action(cx, &it.title, Kind::Rewrite, it.edits.iter().map(|(source, edits)| (*source, &edits[..])))
+            let edits = it.edits.iter().map(|(source, edits)| (*source, &edits[..]));
+            Some((action(cx, &it.title, Kind::Rewrite, edits)?, it))
         })
         .collect()
 }
@@ -88,6 +103,6 @@ fn kind_of(kind: Kind) -> CodeActionKind {
     match kind {
         Kind::Extract => CodeActionKind::RefactorExtract,
         Kind::Inline => CodeActionKind::RefactorInline,
-        Kind::Rewrite => CodeActionKind::RefactorRewrite,
+        Kind::Rewrite | Kind::Evaluate => CodeActionKind::RefactorRewrite,
     }
 }

@@ -1,6 +1,7 @@
 //! Rename. A refusal is an error reply, whose message editors show.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 use shaderd_analysis::{Analysis, Source};
@@ -34,16 +35,27 @@ impl Server {
         let uri = at.text_document.uri.clone();
         let plan = self.search_at(at, move |cx, offset, modules| Some(plan(cx, offset, &new, &cx.own(modules))));
         let Some(Plan { edit, exposed, names }) = plan.await?.transpose().map_err(refused)? else { return Ok(None) };
-        if !exposed.is_empty() {
-            let search = self.state().project.fragment_search(&exposed, names);
-            if let Some((host, name)) = self.beside(&uri, search).await? {
-                let file = host.file_name().unwrap_or_default().display();
-                return Err(refused(format!(
-                    "A string in `{file}` that may become part of this shader has `{name}`, and rename cannot follow it."
-                )));
-            }
+        if let Some((host, name)) = self.use_in_fragment(&uri, &exposed, names).await? {
+            let file = host.file_name().unwrap_or_default().display();
+            return Err(refused(format!(
+                "A string in `{file}` that may become part of this shader has `{name}`, and rename cannot follow it."
+            )));
         }
         Ok(Some(edit))
+    }
+
+    /// A host with a string that may become part of one of the shaders, and which of the names that string has.
+    pub(super) async fn use_in_fragment(
+        &self,
+        uri: &lsp::Uri,
+        shaders: &[Source],
+        names: [String; 2],
+    ) -> Result<Option<(PathBuf, String)>> {
+        if shaders.is_empty() {
+            return Ok(None);
+        }
+        let search = self.state().project.fragment_search(shaders, names);
+        self.beside(uri, search).await
     }
 }
 

@@ -2,9 +2,9 @@
 
 use shaderd_analysis::check::Phase;
 use shaderd_analysis::hir::{Behavior, BinaryOp, Case, ExprId, ExprKind, StmtKind};
-use shaderd_syntax::{Fix, TextRange};
+use shaderd_syntax::{Fix, TextRange, TextSize, tokens};
 
-use crate::splice::fix;
+use crate::splice::{dedented, fix, indented};
 use crate::unit::{Site, Unit};
 
 const TITLE: &str = "Remove the code that never runs";
@@ -15,10 +15,13 @@ pub fn decide(unit: &Unit, site: Site) -> Option<Fix> {
         _ if unit.has_attribute(range) => return None,
         StmtKind::If { condition, then, otherwise } => {
             let outcome = facts.decision(*condition).filter(|_| unit.is_droppable(*condition))?;
-            let kept = if outcome { Some(then.range) } else { otherwise.as_ref().map(|it| it.range) };
-            kept.map(|kept| unit.text[kept].to_owned())
+            let (from, kept) = match outcome {
+                true => (range.start(), Some(then.range)),
+                false => (then.range.end(), otherwise.as_ref().map(|it| it.range)),
+            };
+            kept.map(|kept| with_comments(unit, range, from, kept, &unit.text[kept]))
         }
-        StmtKind::Switch { selector, cases } => Some(chosen_case(unit, *selector, cases)?),
+        StmtKind::Switch { selector, cases } => Some(chosen_case(unit, range, *selector, cases)?),
         StmtKind::Loop(repeat) => {
             let fails_at_once = facts.is_reachable(range) && !facts.is_reachable(repeat.body.range);
             repeat.condition.filter(|&it| fails_at_once && unit.is_droppable(it))?;
@@ -37,7 +40,7 @@ pub fn decide(unit: &Unit, site: Site) -> Option<Fix> {
     Some(fix(TITLE, [edit]))
 }
 
-fn chosen_case(unit: &Unit, selector: ExprId, cases: &[Case]) -> Option<String> {
+fn chosen_case(unit: &Unit, whole: TextRange, selector: ExprId, cases: &[Case]) -> Option<String> {
     let chosen = unit.facts().value(selector).filter(|_| unit.is_droppable(selector))?.value.as_int();
     cases.iter().flat_map(|case| &unit.code[case.values]).all(|&id| unit.is_steady(id)).then_some(())?;
     let is_chosen = |&id: &ExprId| unit.checked[id].value.as_ref().is_some_and(|value| value.as_int() == chosen);
@@ -47,7 +50,39 @@ fn chosen_case(unit: &Unit, selector: ExprId, cases: &[Case]) -> Option<String> 
         [rest @ .., last] if last.kind == StmtKind::Break => (rest, Some(unit.remove(last.range))),
         all => (all, None),
     };
-    rest.iter().all(|it| !it.behavior.contains(Behavior::BREAK)).then(|| unit.rewritten(body.range, last_break))
+    // The braces around the cases may have a filter.
+    let can_stand_alone = rest.iter().all(|it| !it.behavior.contains(Behavior::BREAK))
+        && unit.code.filters.iter().all(|it| {
+            !(whole.contains_range(it.range) && it.range != body.range && it.range.contains_range(body.range))
+        });
+    let from = cases.iter().map(|case| case.body.range.end()).rfind(|&end| end <= body.range.start());
+    let text = unit.rewritten(body.range, last_break);
+    can_stand_alone.then(|| with_comments(unit, whole, from.unwrap_or(whole.start()), body.range, &text))
+}
+
+/// The `text` of a branch that replaces `whole`, with the comments between `from` and it, and those that end its line.
+fn with_comments(unit: &Unit, whole: TextRange, from: TextSize, branch: TextRange, text: &str) -> String {
+    let new_line = format!("\n{}", unit.indent(whole.start()));
+    let leading = gaps(unit, TextRange::new(from, branch.start())).map(dedented).filter(|gap| !gap.is_empty());
+    let lines: String = leading.map(|gap| indented(&gap, unit.indent(whole.start())) + &new_line).collect();
+    let next = gaps(unit, TextRange::new(branch.end(), whole.end())).next().unwrap_or_default();
+    let trailing = match next.lines().next().unwrap_or_default().trim() {
+        "" => return lines + text,
+        line if line.starts_with("//") => line,
+        _ => next.trim(),
+    };
+    let ends_line = unit.text[whole.end().into()..].trim_start_matches([' ', '\t', '\r']).starts_with('\n');
+    format!("{lines}{text} {trailing}{}", if trailing.contains("//") && !ends_line { &new_line } else { "" })
+}
+
+/// The blank space and comments around the tokens of a range. A gap with a directive counts as empty.
+fn gaps<'a>(unit: &Unit<'a>, range: TextRange) -> impl Iterator<Item = &'a str> {
+    let words = tokens(&unit.text[range]).map(move |(_, word)| word + range.start());
+    let mut start = range.start();
+    words.chain([TextRange::empty(range.end())]).map(move |word| {
+        let gap = TextRange::new(std::mem::replace(&mut start, word.end()), word.start());
+        if unit.program.has_directive(unit.item, gap) { "" } else { &unit.text[gap] }
+    })
 }
 
 /// `true && x` and `x || false` are `x`.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use shaderd_analysis::check::Phase;
 use shaderd_analysis::hir::{Behavior, BindingKind, ExprId, ExprKind, LocalId, Stmt, StmtKind};
-use shaderd_analysis::{Name, Type};
+use shaderd_analysis::{Name, Type, Word};
 use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
 
 use crate::effects::Memory;
@@ -61,6 +61,8 @@ struct Extracted {
     parameters: Vec<String>,
     arguments: Vec<String>,
     code: String,
+    /// The filters that held where the code was, a line each.
+    attributes: String,
 }
 
 impl Extracted {
@@ -88,7 +90,11 @@ impl Extracted {
                 arguments.push(name.to_string());
             }
         }
-        Some(Self { name: unit.fresh("extracted"), parameters, arguments, code: unit.rewritten(range, edits) })
+        let filters = unit.filters_at(range).into_iter();
+        let attributes =
+            filters.map(|(rule, severity)| format!("@diagnostic({}, {})\n", severity.word(), rule.word())).collect();
+        let (name, code) = (unit.fresh_in_module("extracted"), unit.rewritten(range, edits));
+        Some(Self { name, parameters, arguments, code, attributes })
     }
 
     fn call(&self) -> String {
@@ -100,8 +106,13 @@ impl Extracted {
             Some(ty) => format!(" -> {}", unit.spell(ty, TextSize::default())?),
             None => String::new(),
         };
-        let text =
-            format!("\n\nfn {}({}){result} {}", self.name, self.parameters.join(", "), braced(body, unit.step()));
+        let text = format!(
+            "\n\n{}fn {}({}){result} {}",
+            self.attributes,
+            self.name,
+            self.parameters.join(", "),
+            braced(body, unit.step())
+        );
         Some(Edit::insert(unit.block?.range.end(), text))
     }
 }

@@ -38,6 +38,7 @@ pub fn inline<'a>(caller: &'a Unit<'a>, id: ExprId) -> Option<Fix> {
         || depth(caller, caller.owner(id)?) + inside.max(caller.ancestors(id).count()) > MAX_DEPTH
         || !callee.can_move_into(caller, caller.range(id).start())
         || caller.has_comment(caller.range(id))
+        || callee.filters_at(callee.block?.range) != caller.filters_at(caller.range(id))
     {
         return None;
     }
@@ -133,6 +134,8 @@ impl Call<'_> {
         let plain = |edits: Vec<Edit>| Some(dedented(&callee.rewritten(callee.inside(block)?, edits)));
         let body = match last.map(|last| (last.range, &last.kind)) {
             _ if returns > usize::from(last.is_some()) => {
+                // What follows a statement may move into it, and so under its filter.
+                callee.code.filters.is_empty().then_some(())?;
                 if let Some((name, ty)) = result.as_ref().zip(self.result) {
                     lines += &format!("var {name}: {};\n", caller.spell(ty, offset)?);
                 }

@@ -25,6 +25,7 @@ pub fn inline<'a>(unit: &Unit<'a>, site: Site<'a>) -> Option<Fix> {
         let can_move = unit.reads_the_same(value, offset)
             && unit.accepts_phase(used, unit.checked[value].phase)
             && can_delay(unit, site, &effects, used)
+            && (!effects.is_pinned() || unit.filters_at(range) == unit.filters_at(unit.range(used)))
             && !unit.is_indexed_with_effects(used);
         let snippet = unit.snippet_as(value, unit.checked[local].ty, unit, offset).filter(|_| can_move)?;
         edits.push(unit.substitute(used, &snippet));

@@ -17,7 +17,7 @@ pub fn refactored(title: &str, marked: &str) -> Option<String> {
         let edits = reorderings(analysis, range, &[analysis]).pop()?.edits.pop()?.1;
         return Some(Fix::new(title, edits).apply(&text));
     }
-    let found = refactorings(analysis, range);
+    let found = refactorings(analysis, range, &[]);
     let mut guard = Guard::new(&mut workspace, source);
     found.iter().find(|it| it.fix.title.starts_with(title) && guard.admits(it)).map(|it| it.fix.apply(&text))
 }
@@ -243,4 +243,59 @@ fn nothing_rests_on_a_flag_or_drops_a_binding() {
     assert_eq!(refactored("", flagged), None);
     assert!(refactored("Replace", &flagged.replace("$N", "$M")).unwrap().ends_with("return 4; }"));
     assert_eq!(refactored("Remove", "@group(0) @binding(0) var<uniform> u: f32; fn f() { $_ = u; }"), None);
+}
+
+#[test]
+fn moved_code_keeps_its_filters() {
+    const OFF: &str = "@diagnostic(off, derivative_uniformity)";
+    let inlined = |callee: &str, caller: &str| {
+        refactored(
+            "Inline",
+            &format!("{callee} fn d(x: f32) -> f32 {{ return dpdx(x); }} {caller} fn f(x: f32) {{ _ = $d(x); }}"),
+        )
+    };
+    assert_eq!([(OFF, ""), ("", OFF), (OFF, OFF)].map(|(a, b)| inlined(a, b).is_some()), [false, false, true]);
+    for (function, statement) in [(OFF, ""), ("@diagnostic(error, derivative_uniformity)", OFF)] {
+        let text = format!("{function} fn f(c: bool, x: f32) {{ {statement} if c {{ $_ = dpdx(x);$ }} }}");
+        assert!(refactored("Extract into a f", &text).unwrap().contains(&format!("{OFF}\nfn extracted(")));
+    }
+    let early = format!("fn h(c: bool, x: f32) {{ {OFF} if c {{ return; }} _ = dpdx(x); }} fn f() {{ $h(true, 1); }}");
+    assert_eq!(refactored("Inline", &early), None);
+    check("Extract into a v", &[(&format!("{OFF} if $dpdx(x)$ > 0 {{ g = 1; }}"), "")]);
+    check("Remove the code", &[(&format!("$switch 1 {OFF} {{ default {{ g = i32(dpdx(x)); }} }}"), "")]);
+}
+
+#[test]
+fn a_new_name_is_no_macro() {
+    let text = "#define VALUE 3\n#define value f(1)\nfn f(n: i32) -> i32 { return n * (1 + 2) * (n + 2); }";
+    let extracted = |part: &str| refactored("Extract into a", &text.replace(part, &format!("${part}$"))).unwrap();
+    assert!(extracted("(1 + 2)").contains("const VALUE_2 ="));
+    assert!(extracted("(n + 2)").contains("let value_2 ="));
+}
+
+#[test]
+fn parameters_do_not_move_away_from_comments() {
+    for (parameters, arguments) in [
+        ("/* m */ $a: i32, b: i32", "1, 2"),
+        ("$a: i32, b: i32, // s\n", "1, 2"),
+        ("$a: i32, b: i32", "/* a */ 1, 2"),
+        ("$a: i32, b: i32", "1, 2 /* b */"),
+    ] {
+        assert_eq!(refactored("Move", &format!("fn f({parameters}) {{}} fn u() {{ f({arguments}); }}")), None);
+    }
+}
+
+#[test]
+fn the_branch_that_is_kept_keeps_its_comments() {
+    check(
+        "Remove the code",
+        &[
+            ("$if true /* always */ { g = 1; } // note\n else { g = 2; }", "/* always */ { g = 1; } // note"),
+            ("$if false { g = 1; }\n// slow\nelse { g = 2; }", "// slow { g = 2; }"),
+            (
+                "$switch 1 {\n// none\ncase 0 {}\n// fast\ncase 1 { g = 1; }\n// rest\ndefault {} }",
+                "// fast { g = 1; }",
+            ),
+        ],
+    );
 }
