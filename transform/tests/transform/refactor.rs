@@ -1,6 +1,6 @@
 //! `$` marks the cursor, or both ends of the selection.
 
-use shaderd_analysis::{Options, Severity, Workspace};
+use shaderd_analysis::{Options, Rule, Severity, Workspace};
 use shaderd_syntax::{Fix, TextRange, TextSize};
 use shaderd_transform::{Guard, refactorings, reorderings};
 
@@ -298,4 +298,16 @@ fn the_branch_that_is_kept_keeps_its_comments() {
             ),
         ],
     );
+}
+
+#[test]
+fn the_fix_of_a_constant_condition_cuts_no_comment_of_the_branch() {
+    let has_fix = |body: &str| {
+        let mut workspace = Workspace::default();
+        let source = workspace.add(format!("fn f() {{ {body} }}"), Options::default());
+        let found = workspace.analyze(source).diagnostics();
+        found.iter().find(|it| it.rule == Rule::ConstantCondition).unwrap().fix.is_some()
+    };
+    let bodies = ["if 1 < 2 {} // note\nelse {}", "if 1 > 2 {} /* note */ else {}", "if 1 < 2 {} else { /* gone */ }"];
+    assert_eq!(bodies.map(has_fix), [false, false, true]);
 }
