@@ -10,6 +10,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from measure import Server, ServerGone, errors
@@ -17,7 +19,7 @@ from shapes import Files, repeated, shader, written
 
 SUBCOMMANDS = ["check --format json", "fmt --check", "reflect", "optimize", "compile --to spirv"]
 # Only a hang reaches it.
-PATIENCE = 60
+PATIENCE = 120
 DEEP, LONG, DOUBLINGS = 100_000, 50_000, 60
 
 
@@ -101,27 +103,30 @@ def server_fault(shaderd: str, path: Path) -> str | None:
         return str(gone)
 
 
+def faults_of(shaderd: str, shape: str) -> list[str]:
+    """Prints the shape's row of the table."""
+    faults, seconds = [], []
+    with tempfile.TemporaryDirectory() as scratch:
+        path = written(EXTREME[shape](), Path(scratch, "project"))
+        for words in [*SUBCOMMANDS, None]:
+            start = time.perf_counter()
+            fault = command_fault([shaderd, *words.split(), str(path)]) if words else server_fault(shaderd, path)
+            seconds.append(time.perf_counter() - start)
+            faults += [f"{shape}, {words or 'server'}: {fault}"] * bool(fault)
+    print(f"{shape:28}", *(f"{it:8.2f}" for it in seconds), flush=True)
+    return faults
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shaderd")
     parser.add_argument("--shape", action="append", choices=EXTREME)
     arguments = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
-    print(f"{'Seconds':28}", *(f"{words.split()[0]:>8}" for words in [*SUBCOMMANDS, "server"]))
-    faults = []
-    for shape in arguments.shape or EXTREME:
-        with tempfile.TemporaryDirectory() as scratch:
-            path, seconds = written(EXTREME[shape](), Path(scratch, "project")), []
-            for words in [*SUBCOMMANDS, None]:
-                start = time.perf_counter()
-                if words:
-                    fault = command_fault([arguments.shaderd, *words.split(), str(path)])
-                else:
-                    fault = server_fault(arguments.shaderd, path)
-                seconds.append(time.perf_counter() - start)
-                faults += [f"{shape}, {words or 'server'}: {fault}"] * bool(fault)
-        print(f"{shape:28}", *(f"{it:8.2f}" for it in seconds), flush=True)
-    sys.exit("\n".join(faults) or None)
+    print(f"{'Seconds':28}", *(f"{words.split()[0]:>8}" for words in [*SUBCOMMANDS, "server"]), flush=True)
+    with ProcessPoolExecutor(2) as pool:
+        faults = pool.map(partial(faults_of, arguments.shaderd), arguments.shape or EXTREME)
+        sys.exit("\n".join(sum(faults, [])) or None)
 
 
 if __name__ == "__main__":

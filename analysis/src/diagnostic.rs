@@ -1,7 +1,7 @@
 //! Diagnostics as users see them: placed in the text, filtered by settings, and one for each mistake.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderd_syntax::{Chunk, Edit, Fix, SyntaxKind, TextRange};
+use shaderd_syntax::{Chunk, Edit, Fix, SyntaxKind, TextRange, TextSize};
 
 use crate::conditions::Choice;
 use crate::dialects::is_within;
@@ -83,6 +83,15 @@ impl Analysis<'_> {
     /// All but the lints, in no particular order, and whatever severities the settings give.
     pub fn mistakes(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.syntax_errors();
+        // What an editor makes of a binary file, or of UTF-16, is errors throughout.
+        if !diagnostics.is_empty()
+            && let Some(null) = self.text().find('\0')
+        {
+            let location =
+                Location { source: self.source(), range: TextRange::at(TextSize::new(null as u32), 1.into()) };
+            let message = "WGSL does not allow a null character\nis this file binary, or saved as UTF-16?";
+            return vec![Diagnostic::new(Rule::Encoding, location, message)];
+        }
         let mut findings = validate::findings(self.db, self.source());
         findings.iter_mut().for_each(|finding| self.bring_home(finding));
         findings.retain(|finding| self.source_of(finding.span.item) == self.source());

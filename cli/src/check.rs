@@ -1,7 +1,9 @@
 //! `shaderd check`.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::fs::Metadata;
 use std::io;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
@@ -44,6 +46,7 @@ pub struct Shader {
     pub path: PathBuf,
     full: PathBuf,
     is_named: bool,
+    bytes: u64,
     pub config: Config,
 }
 
@@ -58,13 +61,13 @@ impl Check {
         }
         let settings = Arc::new(settings);
         let mut finder = Finder::new(settings.clone(), Vec::new());
-        let (shaders, mut failures) = gather(&self.paths, &mut finder, |path| Language::of(path).is_some());
+        let Gathered { shaders, folders, mut failures } =
+            gather(&self.paths, &mut finder, |path| Language::of(path).is_some());
         let (mut report, mut checked) = (Report::new(self.format), 0);
         for file in finder.settings_files() {
             report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
         }
-        let roots = self.paths.iter().filter(|path| path.is_dir()).map(|path| real_path(path));
-        let batch = Batch::new(settings, roots.collect(), shaders.iter().map(|shader| &*shader.full));
+        let batch = Batch::new(settings, folders, shaders.iter().map(|shader| &*shader.full));
         for outcome in check_all(&batch, &shaders, self.format) {
             match outcome {
                 Ok(None) => {}
@@ -86,11 +89,18 @@ impl Check {
     }
 }
 
-/// Each shader once, in the order given. One that the user names is checked even if it is excluded.
-pub fn gather(paths: &[PathBuf], finder: &mut Finder, also: fn(&Path) -> bool) -> (Vec<Shader>, Vec<String>) {
-    let (mut found, mut failures, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+pub struct Gathered {
+    /// Each once, in the order given. One that the user names is there even if it is excluded.
+    pub shaders: Vec<Shader>,
+    /// The real paths of those that the user names.
+    folders: Vec<PathBuf>,
+    pub failures: Vec<String>,
+}
+
+pub fn gather(paths: &[PathBuf], finder: &mut Finder, also: fn(&Path) -> bool) -> Gathered {
+    let (mut found, mut folders, mut failures, mut seen) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
     let mut resolver = Resolver::default();
-    let mut add = |path: &Path, named: bool| {
+    let mut add = |path: &Path, metadata: io::Result<Metadata>, named: bool| {
         let full = resolver.resolve(path);
         let config = finder.config(Some(&full));
         if (named || !config.excluded) && seen.insert(full.clone()) {
@@ -98,42 +108,46 @@ pub fn gather(paths: &[PathBuf], finder: &mut Finder, also: fn(&Path) -> bool) -
                 path: path.strip_prefix(".").unwrap_or(path).to_owned(),
                 full,
                 is_named: named,
+                bytes: metadata.map_or(0, |it| it.len()),
                 config,
             });
         }
     };
     for path in paths {
-        if path.is_dir() {
+        let metadata = path.metadata();
+        if metadata.as_ref().is_ok_and(Metadata::is_dir) {
+            folders.push(real_path(path));
             for file in shaders(path, also) {
                 match file {
-                    Ok(file) => add(&file, false),
+                    Ok(file) => add(&file, file.metadata(), false),
                     Err(unreadable) => failures.push(unreadable.to_string()),
                 }
             }
         } else {
-            add(path, true);
+            add(path, metadata, true);
         }
     }
-    (found, failures)
+    Gathered { shaders: found, folders, failures }
 }
 
 /// In parallel, with the outcomes in the order of the shaders.
 fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> Vec<Outcome> {
     // A loader is left to the end of the process, which frees it faster.
     let tools = || RefCell::new((ManuallyDrop::new(batch.loader()), Compiler::default()));
-    in_parallel(
-        shaders,
-        &tools(),
-        |_| tools(),
-        |tools, shader| {
-            let (loader, compiler) = &mut *tools.borrow_mut();
-            check(shader, format, loader, compiler)
-        },
-    )
+    let work = |tools: &RefCell<(ManuallyDrop<Loader>, Compiler)>, &(index, shader): &(usize, &Shader)| {
+        let (loader, compiler) = &mut *tools.borrow_mut();
+        (index, check(shader, format, loader, compiler))
+    };
+    // A large file at the end would leave the other cores idle. Small ones stay beside those that share their imports.
+    let mut queue: Vec<_> = shaders.iter().enumerate().collect();
+    queue.sort_by_key(|(_, shader)| Reverse(shader.bytes / (8 << 10)));
+    let mut outcomes = in_parallel(&queue, &tools(), |_| tools(), work);
+    outcomes.sort_by_key(|&(index, _)| index);
+    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
 fn check(shader: &Shader, format: Format, loader: &mut Loader, compiler: &mut Compiler) -> Outcome {
-    let Shader { path, full, is_named, config } = shader;
+    let Shader { path, full, is_named, config, .. } = shader;
     let mut report = Report::new(format);
     let sources = match (read(path), Language::of(path)) {
         (Ok(Contents::Text(text)), None) => vec![loader.load(full, text, config.clone())],

@@ -12,7 +12,7 @@ use shaderd_syntax::format::{Options, Refusal, format};
 use tempfile::NamedTempFile;
 
 use crate::arguments::shortened;
-use crate::check::gather;
+use crate::check::{Gathered, gather};
 use crate::report::{File, Format, Report, count, diff};
 use crate::{Status, fail, print, print_verbatim, tell};
 
@@ -54,7 +54,7 @@ impl Fmt {
 
     fn files(&self) -> io::Result<Status> {
         let mut finder = Finder::default();
-        let (shaders, mut failures) = gather(&self.paths, &mut finder, |_| false);
+        let Gathered { shaders, mut failures, .. } = gather(&self.paths, &mut finder, |_| false);
         if !are_settings_right(&finder) {
             return Ok(Status::Errors);
         }

@@ -152,3 +152,10 @@ fn wrong_usage_has_status_2() {
         assert!(output.stderr.contains(option[0]), "{}", output.stderr);
     }
 }
+
+#[test]
+fn utf16_without_a_mark_gets_one_error() {
+    let folder = Folder::new(&[]);
+    folder.write("a.wgsl", Vec::from_iter("fn a() {}\nfn b() {}".encode_utf16().flat_map(u16::to_le_bytes)));
+    assert_eq!(folder.codes(&[]), ["a.wgsl encoding"]);
+}

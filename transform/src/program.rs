@@ -91,8 +91,8 @@ impl<'a> Program<'a> {
 
     /// The bindings that a function uses, which an automatic layout rests on.
     pub fn bindings(&self, function: Item) -> BTreeSet<Name> {
-        let used = self.reachable([function]).into_iter().filter(|&item| self.is_binding(item));
-        used.filter_map(|item| self.name(item).cloned()).collect()
+        let bindings = self.analysis.footprint([function]).bindings;
+        bindings.iter().filter_map(|&(item, _)| self.name(item).cloned()).collect()
     }
 
     /// What a call does under any flags, as its caller sees it.
