@@ -12,6 +12,8 @@ from shapes import GROWING, written
 # glasgow makes too few checks for these to compare.
 AGAINST_WGSL_ANALYZER = ["start to diagnostics", MEMORY]
 BATCH = "check --target none"
+# On more bytes than this the peers take minutes.
+LARGEST_FOR_SERVERS = 1 << 20
 
 
 def output(*command: str | Path) -> str:
@@ -31,7 +33,8 @@ def inputs(corpus: Path, scratch: Path) -> dict[str, tuple[Path, Path]]:
     }
     lone = {name: written({"main.wgsl": text}, scratch / name) for name, text in texts.items()}
     bevy = corpus / "bevy-0.20"
-    return {name: (path, path.parent) for name, path in lone.items()} | {"Bevy": (max(bevy.rglob("pbr.wesl")), bevy)}
+    in_bevy = max(bevy.rglob("pbr_functions.wesl"))
+    return {name: (path, path.parent) for name, path in lone.items()} | {"Bevy": (in_bevy, bevy)}
 
 
 def against_naga(shaderd: str, naga: str | None, paths: list[Path], rounds: int) -> tuple[Figures, Figures]:
@@ -44,7 +47,8 @@ def against_naga(shaderd: str, naga: str | None, paths: list[Path], rounds: int)
 def column(arguments: argparse.Namespace, path: Path, root: Path) -> tuple[Figures, Figures]:
     """Our figures and the peers'. The peers do not follow Bevy's imports, so they get lone files only."""
     is_lone, rounds = path.parent == root, arguments.rounds
-    peers = {name: command for name in ("wgsl_analyzer", "glasgow") if is_lone and (command := vars(arguments)[name])}
+    names = ["wgsl_analyzer", "glasgow"] if is_lone and path.stat().st_size < LARGEST_FOR_SERVERS else []
+    peers = {name: command for name in names if (command := vars(arguments)[name])}
     ours, theirs = [], []
     for _ in range(rounds):
         ours.append(requests(arguments.shaderd, path, root))

@@ -1,4 +1,4 @@
-//! Answers that are turned into JSON on a worker. A large one would hold up the main thread for as long as that takes.
+//! Answers are turned straight into JSON, which is several times faster than tower-lsp's way through a tree of values.
 
 use std::time::Instant;
 
@@ -11,29 +11,22 @@ use crate::server::Server;
 /// tower-lsp passes on only values, so JSON travels as a string that starts with this. No real answer is a string.
 const MARK: char = '\0';
 
-#[derive(Serialize)]
-#[serde(untagged)]
-pub(crate) enum Answer<T> {
-    Plain(T),
-    Encoded(String),
-}
-
-/// Only a slow answer can be a large one.
+/// A slow answer may be large enough to hold up the main thread, so a worker takes it.
 pub(crate) async fn encoded<T: Serialize + Send + 'static>(
     server: &Server,
     method: &str,
     handler: impl Future<Output = Result<T>>,
-) -> Result<Answer<T>> {
+) -> Result<String> {
     let (start, answer) = (Instant::now(), handler.await?);
-    if start.elapsed() < TICK {
-        return Ok(Answer::Plain(answer));
-    }
     let encode = move || format!("{MARK}{}", serde_json::to_string(&answer).expect("answers are JSON values"));
+    if start.elapsed() < TICK {
+        return Ok(encode());
+    }
     let revisions = server.state().revisions;
     let json = on_thread(encode).await;
     // An answer about a newer text may have overtaken it.
     let is_stale = method.starts_with("textDocument/") && server.state().revisions != revisions;
-    if is_stale { Err(Error::content_modified()) } else { Ok(Answer::Encoded(json)) }
+    if is_stale { Err(Error::content_modified()) } else { Ok(json) }
 }
 
 /// The whole message, if its result is JSON already.
