@@ -9,7 +9,8 @@ target=${CARGO_TARGET_DIR:-$PWD/target}
 # Always the same path, or each run would leave another build in the target folder.
 scratch=$1/install
 rm -rf "$scratch"
-cargo package --quiet --locked --workspace --exclude shaderd-gpu --no-verify --allow-dirty --target-dir "$scratch"
+cargo package --quiet --locked --workspace --exclude shaderd-gpu --exclude shaderd-fuzz \
+  --no-verify --allow-dirty --target-dir "$scratch"
 
 cd "$scratch"
 # With the archive's own times, Cargo would take the last run's build for fresh.
