@@ -83,7 +83,7 @@ impl Analysis<'_> {
             match self.head(item).1.signature {
                 Signature::Override { .. } => footprint.overrides.push(item),
                 Signature::Variable(it) if it.space == AddressSpace::Workgroup => footprint.workgroup.push((item, it)),
-                Signature::Variable(it) if it.space.is_resource() || it.space.is_host_shared() => {
+                Signature::Variable(it) if it.is_binding() => {
                     footprint.bindings.push((item, it));
                 }
                 _ => {}

@@ -57,7 +57,7 @@ impl<'a> Program<'a> {
 
     /// Whether it is a variable that the host supplies.
     pub fn is_binding(&self, item: Item) -> bool {
-        matches!(self.signature(item), Signature::Variable(it) if it.space.is_resource() || it.space.is_host_shared())
+        matches!(self.signature(item), Signature::Variable(it) if it.is_binding())
     }
 
     /// An item of each declaration in this source that has a name.

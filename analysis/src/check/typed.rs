@@ -176,6 +176,13 @@ pub struct Variable {
     pub slot: Option<(u32, u32)>,
 }
 
+impl Variable {
+    /// Whether the host supplies it.
+    pub fn is_binding(self) -> bool {
+        self.space.is_resource() || self.space.is_host_shared()
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct FunctionSignature {
     pub parameters: Vec<Input>,

@@ -13,7 +13,7 @@ use crate::{Analysis, Definition, Diagnostic, Item, Rule, lower};
 
 /// Whether the code at `range` may use a binding, itself or in a function that it calls.
 pub(super) fn uses_a_binding(db: &dyn Db, item: Item, code: &Code, range: TextRange) -> bool {
-    let is_binding = |item| matches!(check_head(db, item).signature, Signature::Variable(it) if it.space.is_resource() || it.space.is_host_shared());
+    let is_binding = |item| matches!(check_head(db, item).signature, Signature::Variable(it) if it.is_binding());
     code.exprs_within(range).any(|id| match (code[id].kind, code.definition(id)) {
         (ExprKind::Global(global, _), _) if !is_settled(db, item, &code[global]) => true,
         (_, Some(Definition::Item(used))) => reachable(db, [used]).iter().any(|&(used, _)| is_binding(used)),

@@ -1,4 +1,4 @@
-use shaderd_syntax::{STACK_SIZE, SyntaxErrorKind, SyntaxKind, Tree};
+use shaderd_syntax::{SyntaxErrorKind, SyntaxKind, Tree, large_stack};
 
 /// Checks that `text` has one error, whose message contains `message`, and returns the text as its fix leaves it.
 #[track_caller]
@@ -90,5 +90,5 @@ fn deep_nesting_is_refused_with_one_error() {
             assert_eq!(tree.chunks().last().unwrap().node().to_string(), "fn g() {}");
         }
     };
-    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(check).unwrap().join().unwrap();
+    large_stack().spawn(check).unwrap().join().unwrap();
 }

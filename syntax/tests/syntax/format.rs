@@ -1,6 +1,6 @@
 use expect_test::{Expect, expect};
 use shaderd_syntax::format::{Indent, Options, edits, edits_within, format};
-use shaderd_syntax::{Fix, STACK_SIZE, TextRange, TextSize};
+use shaderd_syntax::{Fix, TextRange, TextSize, large_stack};
 
 const NARROW: Options = Options { indent: Indent::Spaces(4), line_width: 50 };
 
@@ -453,5 +453,5 @@ fn huge_and_deep_code_is_formatted_or_refused() {
         let sum = format(&format!("const a = 1{};", " + 1".repeat(100_000)), NARROW);
         assert!(sum.unwrap_err().message.contains("1024 levels"));
     };
-    std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run).unwrap().join().unwrap();
+    large_stack().spawn(run).unwrap().join().unwrap();
 }
