@@ -3,11 +3,33 @@
 use std::iter::from_fn;
 
 use shaderd_syntax::HOLE;
+use shaderd_syntax::words::closest;
 
 use crate::tokens::length_of;
 
 /// Those that start a declaration.
 const KEYWORDS: [&str; 7] = ["fn", "struct", "alias", "override", "enable", "var", "const"];
+/// Apart from a call and an assignment.
+const STATEMENT_STARTS: [&str; 18] = [
+    "let",
+    "var",
+    "if",
+    "else",
+    "for",
+    "while",
+    "loop",
+    "switch",
+    "case",
+    "default",
+    "return",
+    "break",
+    "continue",
+    "continuing",
+    "discard",
+    "{",
+    "(",
+    "*",
+];
 
 /// What a string holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +60,8 @@ impl Shape {
             [] => true,
         };
         let name = words.iter().zip(&words[1.min(words.len())..]).position(|(&it, &next)| is_name(it) && next == ":");
-        if (0..words.len()).any(|at| is_sure(&words[at..])) || starts.all(could_declare) {
+        let is_damaged = || is_damaged_module(&words) && is_balanced(text);
+        if (0..words.len()).any(|at| is_sure(&words[at..])) || starts.all(could_declare) || is_damaged() {
             Self::Declarations
         } else if name.is_some_and(|name| name == 0 || words[0] == "@") && !words.contains(&";") {
             Self::Members
@@ -58,6 +81,24 @@ impl Shape {
             Self::Other => ("fn \u{1f}(\u{1f}) { _ = ", "\n; }"),
         }
     }
+}
+
+/// Whether the outermost words hold a `const` or what was meant as a declaration, and nothing that starts a statement.
+/// A piece that does not parse is not checked, so stray text must not make one of a module.
+fn is_damaged_module(words: &[&str]) -> bool {
+    let starts_statement = |part: &[&str]| match *part {
+        [first, ..] if STATEMENT_STARTS.contains(&first) || first.contains(HOLE) => true,
+        [_, "(" | "[" | "." | "=" | "+" | "-", ..] | [_, _, "=", ..] if !is_name(part[1]) => true,
+        _ => false,
+    };
+    let has_const = |part: &[&str]| part.windows(3).any(|it| matches!(it, ["const", _, ":" | "="]));
+    let has_misspelled_keyword = |part: &[&str]| match *part {
+        [keyword, name, "(" | "{" | ":" | "=", ..] => is_name(name) && closest(keyword, KEYWORDS).is_some(),
+        _ => false,
+    };
+    let parts = || words.split_inclusive(|&word| matches!(word, ";" | "}"));
+    parts().any(|part| has_const(part) || has_misspelled_keyword(part))
+        && parts().all(|part| has_const(part) || !starts_statement(part))
 }
 
 pub(crate) fn is_name_part(character: char) -> bool {
