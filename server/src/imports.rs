@@ -12,7 +12,7 @@ use crate::schedule::OnDrop;
 use crate::server::{Server, State};
 
 /// Past this, linking shows its progress, and requests are answered with what is known.
-const BRIEF: Duration = Duration::from_millis(300);
+pub(crate) const BRIEF: Duration = Duration::from_millis(300);
 /// The least time between two looks for changes that the editor does not report.
 const POLL: Duration = Duration::from_secs(1);
 /// How long after the editor last showed any life they go on.

@@ -132,16 +132,20 @@ if n == 1 { g = 1; } }`;";
 }
 
 #[test]
-fn an_extracted_function_takes_no_name_of_an_includer() {
+fn what_is_extracted_takes_no_name_of_an_includer() {
     let folder = Folder::new(&[
         ("lib.wgsl", "fn f(a: f32) -> f32 { return\na * a; }"),
-        ("main.wgsl", "#include \"lib.wgsl\"\nfn extracted() {}"),
+        ("main.wgsl", "#define value 2.0\n#include \"lib.wgsl\"\nfn extracted() {}"),
     ]);
-    let (mut client, uri) = editing(&folder, "lib.wgsl");
-    assert_eq!(
-        new_texts(&actions(&mut client, &uri, range(1, 0, 5), "refactor.extract")[1], &uri)[0],
-        "extracted_2(a)"
-    );
+    // The light bulb, which is trigger 2, offers neither while the search is slow.
+    for (trigger, attempts) in [(1, 1), (2, 100)] {
+        let (mut client, uri) = editing(&folder, "lib.wgsl");
+        let context = json!({ "diagnostics": [], "only": ["refactor.extract"], "triggerKind": trigger });
+        let params = json!({ "textDocument": { "uri": uri }, "range": range(1, 0, 5), "context": context });
+        let mut answers = (0..attempts).map(|_| client.request("textDocument/codeAction", params.clone()));
+        let found = answers.find(|found| *found != json!([])).unwrap();
+        assert_eq!([new_texts(&found[0], &uri)[1], new_texts(&found[1], &uri)[0]], ["value_2", "extracted_2(a)"]);
+    }
 }
 
 #[test]

@@ -15,6 +15,11 @@ pub fn is_available(word: &str) -> bool {
         && Predeclared::find(word).is_none()
 }
 
+fn has_name(module: Analysis, name: &Name) -> bool {
+    module.text().contains(name.as_str())
+        && (module.resolve(name).item().is_some() || module.import_of(name).is_some() || module.is_macro(name))
+}
+
 /// The names that one declaration cannot take.
 pub struct Names {
     /// Those of its locals, of all that it mentions in any branch, and those handed out since.
@@ -70,7 +75,7 @@ impl Unit<'_> {
         is_clear.then_some(text)
     }
 
-    /// `wanted`, or that with a number: a name that neither the module nor this declaration has.
+    /// `wanted`, or that with a number: a name that neither this declaration nor any module in sight has.
     pub fn fresh(&self, wanted: &str) -> Name {
         let (analysis, mut names) = (self.program.analysis, self.names.borrow_mut());
         let Names { taken, numbers } = names.get_or_insert_with(|| self.taken_names());
@@ -84,22 +89,9 @@ impl Unit<'_> {
             if is_available(&name)
                 && matches!(analysis.resolve(&name), Definition::Unresolved | Definition::Unknown)
                 && !analysis.is_macro(&name)
+                && !self.program.modules.iter().any(|&module| has_name(module, &name))
                 && taken.insert(name.clone())
             {
-                return name;
-            }
-        }
-    }
-
-    /// [`Self::fresh`], for a declaration that the sources which include this one will see.
-    pub fn fresh_in_module(&self, wanted: &str) -> Name {
-        loop {
-            let name = self.fresh(wanted);
-            let has_it = |module: &Analysis| {
-                module.text().contains(name.as_str())
-                    && (module.resolve(&name).item().is_some() || module.is_macro(&name))
-            };
-            if !self.program.modules.iter().any(has_it) {
                 return name;
             }
         }

@@ -17,7 +17,7 @@ pub type Summaries = RefCell<FxHashMap<Item, Effects>>;
 
 pub struct Program<'a> {
     pub analysis: Analysis<'a>,
-    /// Other sources, whose names a new declaration avoids.
+    /// Other sources, whose declarations and macros a new name avoids.
     pub modules: &'a [Analysis<'a>],
     /// The most that a function may spend on running calls and loops.
     pub steps: usize,

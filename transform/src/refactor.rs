@@ -35,7 +35,7 @@ pub enum Kind {
 
 type Found = Vec<(Kind, Option<Fix>)>;
 
-/// A new declaration takes no name that one of `modules` declares, since that may include this source.
+/// No new name is one that one of `modules` declares or defines, since that may include this source.
 pub fn refactorings<'a>(analysis: Analysis<'a>, selection: TextRange, modules: &'a [Analysis<'a>]) -> Vec<Refactoring> {
     let (program, selection) = (Program { modules, ..Program::new(analysis) }, trimmed(analysis.text(), selection));
     let Some(item) = analysis.items_at(selection.start()).next_back() else { return Vec::new() };

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use shaderd_analysis::{Analysis, Location, Source};
 use shaderd_syntax::Edit;
 use shaderd_transform::{Guard, Kind, Reordering, may_reorder, refactorings, reorderings};
+use tokio::time::timeout;
 use tower_lsp_server::jsonrpc::Result;
 
 use super::code_actions::is_wanted;
 use crate::context::{Context, place};
-use crate::imports::Wait;
+use crate::imports::{BRIEF, Wait};
 use crate::lsp::{self, CodeActionKind};
 use crate::server::Server;
 
@@ -36,10 +37,13 @@ impl Server {
         };
         let alone = find.clone();
         let mut found = self.request_at(at.clone(), move |cx, _| alone(cx, &[])).await?;
-        // A new function must not take a name from a shader that includes this one.
-        if is_asked && found.iter().flat_map(|(_, found, _)| found).any(|(_, it)| it.kind == Kind::Extract) {
-            let among_all = move |cx: &Context, _| find(cx, &cx.modules());
-            found = self.request_at_after(Wait::Project, at.clone(), among_all).await?;
+        // A new name must not be one that an includer has. Only a selection can be extracted, so no cursor gets here.
+        if found.iter().flat_map(|(_, found, _)| found).any(|(_, it)| it.kind == Kind::Extract) {
+            let search = self.request_at_after(Wait::Project, at.clone(), move |cx, _| find(cx, &cx.modules()));
+            match if is_asked { Ok(search.await) } else { timeout(BRIEF, search).await } {
+                Ok(among_all) => found = among_all?,
+                Err(_) => found.iter_mut().for_each(|(_, found, _)| found.retain(|(_, it)| it.kind != Kind::Extract)),
+            }
         }
         let Some((source, found, searches)) = found else { return Ok(None) };
         let is_empty = found.is_empty();

@@ -93,7 +93,7 @@ impl Extracted {
         let filters = unit.filters_at(range).into_iter();
         let attributes =
             filters.map(|(rule, severity)| format!("@diagnostic({}, {})\n", severity.word(), rule.word())).collect();
-        let (name, code) = (unit.fresh_in_module("extracted"), unit.rewritten(range, edits));
+        let (name, code) = (unit.fresh("extracted"), unit.rewritten(range, edits));
         Some(Self { name, parameters, arguments, code, attributes })
     }
 
