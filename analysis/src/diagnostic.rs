@@ -112,6 +112,7 @@ impl Analysis<'_> {
         self.excuse_macros(&mut diagnostics);
         respell_everywhere(&mut diagnostics);
         gather_habits(&mut diagnostics);
+        diagnostics.extend(self.unmet_name_diagnostics());
         diagnostics.extend(self.import_diagnostics().into_iter().chain(self.inactive_diagnostics()));
         diagnostics
     }

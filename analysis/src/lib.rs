@@ -35,6 +35,7 @@ mod outline;
 pub mod predeclared;
 mod rules;
 pub mod types;
+mod unmet;
 mod validate;
 mod view;
 pub mod vocabulary;

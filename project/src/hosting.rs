@@ -43,6 +43,8 @@ pub(crate) struct Usage {
     /// Whether it is only a part of a declaration, which other text finishes.
     pub is_scrap: bool,
     pub doubt: Option<Doubt>,
+    /// If text is pasted into it: what the shaders of its package declare, any of which may paste that text too.
+    pub supplied: Option<Arc<FxHashSet<String>>>,
     pub grouping: Option<Grouping>,
 }
 
@@ -93,6 +95,8 @@ impl Hosting {
             *diagnostics = Vec::from_iter(note(range, message));
             return;
         }
+        diagnostics
+            .retain(|it| it.pasted_use().is_none_or(|at| self.must_supply(&analysis.text_of(at.source)[at.range])));
         let missing = |it: &Diagnostic| (it.rule == Rule::UnresolvedName).then(|| &text[it.location.range]);
         diagnostics.retain(|it| missing(it).is_none_or(|name| !self.usage.generated.iter().any(|it| it == name)));
         if let Some(doubt) = &self.usage.doubt {
@@ -133,6 +137,14 @@ impl Hosting {
         if let Some(grouping) = self.grouping() {
             diagnostics.splice(..0, note(analysis.text().line_range(0), grouping.message()));
         }
+    }
+
+    /// Whether it is this shader's fault that pasted text lacks a name. One that no shader declares is that text's own.
+    fn must_supply(&self, name: &str) -> bool {
+        let Usage { generated, doubt, supplied, .. } = &*self.usage;
+        doubt.is_none()
+            && !generated.iter().any(|it| it == name)
+            && supplied.as_ref().is_none_or(|it| it.contains(name))
     }
 
     /// Whether what includes, joins or completes the shader could change these diagnostics of it.

@@ -93,6 +93,8 @@ pub(crate) struct Importer {
     pub requests: Vec<Request>,
     /// Whether it has `#` directives, and so no WESL imports.
     pub has_directives: bool,
+    /// Whether its host pastes other text into it.
+    pub has_host_preludes: bool,
     /// Whether it has been seen to use a name that it does not declare.
     pub lacks_names: bool,
     /// Whether it has been seen to declare something that it does not use.

@@ -235,6 +235,39 @@ fn an_included_file_may_use_the_names_of_its_includers() {
 }
 
 #[test]
+fn each_includer_must_supply_the_names_that_it_needs() {
+    let library = "fn scaled() -> f32 { return scale * GAIN; }\nfn plain() {\n#ifdef A\n_ = scale;\n#endif\n}";
+    let including = |rest: &str| format!("// Uses the library.\n#include \"lib.wgsl\"\n{rest}");
+    let folder = Folder::new(&[
+        ("lib.wgsl", library),
+        ("full.wgsl", &format!("#define GAIN 2.0\n{}", including("const scale = 1.0; fn f() { _ = scaled(); }"))),
+        ("part.wgsl", &including("fn f() { plain(); }")),
+        ("middle.wgsl", &including("fn f() { _ = scaled(); }")),
+        ("outer.wgsl", "const scale = 1.0; const GAIN = 1.0;\n#include \"middle.wgsl\""),
+    ]);
+    assert_valid(&folder, &["middle.wgsl"]);
+    folder.write("short.wgsl", including("const GAIN = 1.0; fn f() { _ = scaled(); }"));
+    assert_check(&folder, &[], 1, &["short.wgsl:2:1 error"]);
+    let found = &folder.run(&["check", "short.wgsl", "--format", "json"]).json()[0];
+    assert_eq!(found["message"], "the included code needs `scale`, which this shader does not declare");
+    assert_eq!(found["related"][0]["column"], 29);
+    // An entry point is linked although nothing names it.
+    folder.write("lib.wgsl", format!("{library}\n@fragment fn main() {{ _ = scale; }}"));
+    assert_eq!(folder.codes(&[]), ["part.wgsl unresolved-name", "short.wgsl unresolved-name"]);
+    // What no includer supplies is one mistake, in the library.
+    folder.write("lib.wgsl", "fn scaled() -> f32 { return slip; } fn plain() {}");
+    assert_eq!(folder.codes(&[]), ["lib.wgsl unresolved-name"]);
+}
+
+#[test]
+fn each_string_must_supply_the_names_of_its_preludes() {
+    let host = "const lib = /* wgsl */ `fn scaled() -> f32 { return scale; }`;
+device.createShaderModule({ code: `${lib} const scale = 1.0; fn f() { _ = scaled(); }` });
+device.createShaderModule({ code: `${lib} fn f() { _ = scaled(); }` });";
+    assert_check(&Folder::new(&[("main.js", host)]), &[], 1, &["main.js:3:36 error"]);
+}
+
+#[test]
 fn preludes_go_before_the_shaders_that_they_are_for() {
     let files = [("first.wgsl", "const N = M;"), ("second.wgsl", "const M = 1;"), ("a/x.wgsl", "const_assert N == 1;")];
     let folder = Folder::new(&files);

@@ -246,6 +246,7 @@ impl Project {
             config: entry.config.clone(),
             requests: entry.requests.clone(),
             has_directives: directive_lines(text).any(|line| line.starts_with("#import")),
+            has_host_preludes: !entry.preludes.is_empty(),
             lacks_names: entry.lacks_names,
             has_spare_names: entry.has_spare_names,
             wants_catalog: entry.wants_catalog,

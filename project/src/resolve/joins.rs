@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_host::{Files, Join, Language, Member, Reader, declared_names};
+use shaderd_syntax::directive_lines;
 
-use super::{Importer, Origin, Plan, Resolver, distance};
+use super::{Found, Importer, Origin, Plan, Resolver, distance};
 use crate::Grouping;
 use crate::files::is_shader;
 use crate::hosting::{Doubt, Engine, Usage};
@@ -47,7 +48,11 @@ impl Resolver {
         let is_sure = is_compiled(&found);
         let engine = (!is_sure && loaders > 0).then(|| self.engine(importer.folder(), &hosts[..loaders])).flatten();
         let has_engine = engine.is_some();
+        let pastes = importer.has_host_preludes
+            || !plan.preludes.is_empty()
+            || plan.answers.values().any(|found| matches!(found, Found::Pasted(_)));
         let mut usage = Usage {
+            supplied: pastes.then(|| self.declared_in(project)),
             is_scrap: !joins.is_empty() && joins.iter().all(|join| join.scraps.contains(&member)),
             doubt: (has_engine || !is_sure && importer.string.is_some())
                 .then(|| Doubt { declared: self.declared_in(project), engine }),
@@ -168,7 +173,10 @@ impl Resolver {
         let of_file = |path: &PathBuf| {
             let owned = |text: &str| declared_names(text).into_iter().map(String::from).collect::<Vec<_>>();
             if is_shader(path) {
-                return owned(&self.disk.read(path).unwrap_or_default());
+                let text = self.disk.read(path).unwrap_or_default();
+                let defined = directive_lines(&text).filter_map(|line| line.strip_prefix("#define "));
+                let macros = defined.filter_map(|rest| rest.trim_start().split([' ', '\t', '(']).next());
+                return owned(&text).into_iter().chain(macros.map(String::from)).collect::<Vec<_>>();
             }
             let host = self.may_hold_shaders(path).then(|| self.host(path)).flatten();
             host.iter().flat_map(|host| host.strings()).flat_map(|text| owned(&text.replace("\\n", "\n"))).collect()
