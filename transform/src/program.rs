@@ -78,17 +78,6 @@ impl<'a> Program<'a> {
         self.analysis.codes(item).flat_map(|code| &code.globals).filter_map(|global| global.definition.item())
     }
 
-    /// The roots, and all that they name at any remove.
-    pub fn reachable(&self, roots: impl IntoIterator<Item = Item>) -> FxHashSet<Item> {
-        let (mut pending, mut seen) = (Vec::from_iter(roots), FxHashSet::default());
-        while let Some(item) = pending.pop() {
-            if seen.insert(item) {
-                pending.extend(self.named_by(item));
-            }
-        }
-        seen
-    }
-
     /// The bindings that a function uses, which an automatic layout rests on.
     pub fn bindings(&self, function: Item) -> BTreeSet<Name> {
         let bindings = self.analysis.footprint([function]).bindings;

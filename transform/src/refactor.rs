@@ -57,7 +57,7 @@ pub fn refactorings<'a>(analysis: Analysis<'a>, selection: TextRange, modules: &
             // The type of an array is written with the value of its count.
             let uses_values = kind == Kind::Evaluate || fix.edits.iter().any(|edit| edit.text.contains("array<"));
             let roots = analysis.variants(item).into_iter().flatten().map(|it| it.item).chain([item]);
-            let used = uses_values.then(|| program.reachable(roots)).into_iter().flatten();
+            let used = uses_values.then(|| analysis.used_by(roots)).into_iter().flatten();
             let rests_on = used.map(|it| place_of(analysis, it)).collect();
             Refactoring { kind, fix: fix.shifted(start), declaration: declaration.cloned(), copied, rests_on }
         })

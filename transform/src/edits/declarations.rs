@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
 use shaderd_analysis::check::Signature;
 use shaderd_analysis::types::{AddressSpace, Type};
 use shaderd_analysis::{Item, ItemKind, Name};
@@ -40,7 +41,7 @@ pub fn remove_unused(program: &Program, layouts: &Layouts) -> Vec<Fix> {
             || matches!(analysis.label(item).kind, ItemKind::Directive | ItemKind::Override)
             || program.name(item).is_some_and(|name| bindings.contains(name))
     };
-    let used = program.reachable(analysis.items().filter(is_root));
+    let used: FxHashSet<_> = analysis.used_by(analysis.items().filter(is_root)).collect();
     let removal = |item: Item| {
         let (node, gap) = analysis.syntax_of(item);
         // The comment that starts a file may be its licence.

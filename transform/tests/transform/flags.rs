@@ -1,6 +1,6 @@
 //! Refactorings in conditional code. `|` stands for a line break.
 
-use crate::refactor::refactored;
+use crate::fixture::{check_bodies, refactored};
 use crate::words;
 
 const CONTEXT: &str = "var<private> g: i32;
@@ -10,14 +10,9 @@ fn touch(p: ptr<function, i32>) -> i32 {|#ifdef A|g++; *p = 1;|#endif|return 0; 
 virtual fn open() -> i32 { return 1; }
 fn f(n: i32, t: T, s: S) {|";
 
-/// An empty result means that nothing is offered.
 #[track_caller]
 fn check(title: &str, cases: &[(&str, &str)]) {
-    for (body, expected) in cases {
-        let result = refactored(title, &format!("{CONTEXT}{body}|}}").replace('|', "\n"));
-        let result = result.as_ref().map_or("", |text| text[CONTEXT.len()..].strip_suffix('}').unwrap());
-        assert_eq!(words(result), *expected, "{body}");
-    }
+    check_bodies(title, &CONTEXT.replace('|', "\n"), cases, |body| body.replace('|', "\n") + "\n");
 }
 
 #[test]

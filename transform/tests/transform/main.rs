@@ -1,3 +1,4 @@
+mod fixture;
 mod flags;
 mod optimize;
 mod refactor;

@@ -1,26 +1,9 @@
-//! `$` marks the cursor, or both ends of the selection.
+//! Refactorings in plain code.
 
-use shaderd_analysis::{Options, Rule, Severity, Workspace};
-use shaderd_syntax::{Fix, TextRange, TextSize};
-use shaderd_transform::{Guard, refactorings, reorderings};
+use shaderd_analysis::{Options, Rule, Workspace};
 
+use crate::fixture::{check_bodies, refactored};
 use crate::words;
-
-pub fn refactored(title: &str, marked: &str) -> Option<String> {
-    let (start, last) = (marked.find('$').unwrap(), marked.rfind('$').unwrap());
-    let range = TextRange::new(TextSize::new(start as u32), TextSize::new(last.saturating_sub(1).max(start) as u32));
-    let (text, mut workspace) = (marked.replace('$', ""), Workspace::default());
-    let source = workspace.add(text.clone(), Options::default());
-    assert_eq!(workspace.analyze(source).diagnostics().iter().find(|it| it.severity == Severity::Error), None);
-    let analysis = workspace.analyze(source);
-    if title == "Move" {
-        let edits = reorderings(analysis, range, &[analysis]).pop()?.edits.pop()?.1;
-        return Some(Fix::new(title, edits).apply(&text));
-    }
-    let found = refactorings(analysis, range, &[]);
-    let mut guard = Guard::new(&mut workspace, source);
-    found.iter().find(|it| it.fix.title.starts_with(title) && guard.admits(it)).map(|it| it.fix.apply(&text))
-}
 
 const CONTEXT: &str = "var<private> g: i32; override O = 1;
 fn bump() -> i32 { g++; return g; }
@@ -29,14 +12,9 @@ fn half(x: f32) -> f32 { return x / 2; }
 fn set_to(p: ptr<function, i32>, n: i32) { let t = n + 1; *p = t; }
 fn f(n: i32, x: f32, b: bool) {";
 
-/// Each case is the body of a function, and what it becomes. An empty result means that nothing is offered.
 #[track_caller]
 fn check(title: &str, cases: &[(&str, &str)]) {
-    for (body, expected) in cases {
-        let result = refactored(title, &format!("{CONTEXT} {body} }}"));
-        let result = result.as_ref().map_or("", |text| text[CONTEXT.len()..].strip_suffix('}').unwrap());
-        assert_eq!(words(result), *expected, "{body}");
-    }
+    check_bodies(title, CONTEXT, cases, |body| format!(" {body} "));
 }
 
 #[test]
