@@ -11,7 +11,8 @@ import sys
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from client import Client, position, width
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "shared" / "tools"))
+from lsp import CAPABILITIES, Server, width
 
 # A folder of the corpus, its files, and what tells that one is in the dialect.
 DIALECTS = {
@@ -27,6 +28,26 @@ METHODS = """codeAction codeLens colorPresentation completion definition diagnos
     rangeFormatting references rename selectionRange semanticTokens/full semanticTokens/full/delta semanticTokens/range
     signatureHelp typeDefinition""".split()
 REFUSED = -32803
+CAPABILITIES["textDocument"] |= {
+    "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+    "completion": {"completionItem": {"snippetSupport": True, "resolveSupport": {"properties": ["documentation"]}}},
+}
+
+
+class LoggingServer(Server):
+    """Keeps what it logs, which is only ever an internal error."""
+
+    logged: str | None = None
+
+    def receive(self) -> dict:
+        message = super().receive()
+        if message.get("method") == "window/logMessage":
+            self.logged = message["params"]["message"]
+        return message
+
+
+def position(text: str, offset: int) -> dict:
+    return {"line": text.count("\n", 0, offset), "character": width(text[text.rfind("\n", 0, offset) + 1 : offset])}
 
 
 def places(value, uri: str):
@@ -50,7 +71,7 @@ def places(value, uri: str):
                 yield from places(item, uri)
 
 
-def ask_all(client: Client, uri: str, text: str, cursor: int, rng: random.Random) -> int:
+def ask_all(server: LoggingServer, uri: str, text: str, cursor: int, rng: random.Random) -> int:
     lines, at = [width(line) for line in text.split("\n")], position(text, max(0, cursor - rng.choice([0, 0, 1, 5, 20])))
     params = {
         "textDocument": {"uri": uri},
@@ -65,11 +86,10 @@ def ask_all(client: Client, uri: str, text: str, cursor: int, rng: random.Random
     }
     requests = [(f"textDocument/{method}", params) for method in METHODS] + [("workspace/symbol", {"query": "main"})]
     for method, params in requests:
-        answer = client.request(method, params)
-        result, error = answer.get("result"), answer.get("error")
+        result, error = server.request(method, params), server.last_error
         outside = [(line, column) for line, column in places(result, uri) if line >= len(lines) or column > lines[line]]
-        if outside or client.logged or error and error["code"] != REFUSED:
-            sys.exit(f"{method} at {at} in {uri}: {error or client.logged or outside}\n{text}")
+        if outside or server.logged or error and error["code"] != REFUSED:
+            sys.exit(f"{method} at {at} in {uri}: {error or server.logged or outside}\n{text}")
         if result and method.endswith("prepareCallHierarchy"):
             directions = ["incoming", "outgoing"] if result[0]["uri"] == uri else ["incoming"]
             requests += [(f"callHierarchy/{direction}Calls", {"item": result[0]}) for direction in directions]
@@ -82,22 +102,22 @@ def main(shaderd: str, corpus: str, keystrokes: str, seed: str = "1") -> None:
     for dialect, (folder, pattern, sign) in DIALECTS.items():
         root, rng = Path(corpus, folder).resolve(), random.Random(seed)
         files = [path for path in sorted(root.rglob(pattern)) if re.search(sign, path.read_text())]
-        client, typed, asked, count = Client(shaderd, root), 0, 0, 0
+        server, typed, asked, count = LoggingServer(shaderd, root), 0, 0, 0
         while typed < int(keystrokes):
             path = rng.choice(files)
-            uri, text, length = path.as_uri(), path.read_text(), (int(keystrokes) - typed + 1) // 2
+            text, length = path.read_text(), (int(keystrokes) - typed + 1) // 2
             # Of a file that is too long, one stretch is typed, from where the dialect shows.
             start = 0 if len(text) <= length else rng.choice(list(re.finditer(sign, text))).start()
             stop = min(start + length, len(text))
-            client.open(uri, text[:start] + text[stop:])
-            cursor = start
+            uri, cursor = server.open(path, text[:start] + text[stop:]), start
             for target in [*range(start + 1, stop + 1), *range(stop - 1, start - 1, -1)]:
-                client.change(uri, position(text, min(cursor, target)), position(text, cursor), text[cursor:target])
+                replaced = {"start": position(text, min(cursor, target)), "end": position(text, cursor)}
+                server.change(uri, {"range": replaced, "text": text[cursor:target]})
                 cursor = target
-                asked += ask_all(client, uri, text[:cursor] + text[stop:], cursor, rng)
-            client.close(uri)
+                asked += ask_all(server, uri, text[:cursor] + text[stop:], cursor, rng)
+            server.close(uri)
             typed, count = typed + 2 * (stop - start), count + 1
-        client.process.kill()
+        server.stop()
         print(f"{dialect}: {typed} keystrokes and {asked} requests in {count} files", flush=True)
 
 

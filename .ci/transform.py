@@ -7,6 +7,7 @@ the result of each refactoring that is offered in the five largest of the first 
 the places to ask for refactorings, only one in EVERY is taken: 1 is the full check.
 """
 
+import bisect
 import collections
 import gzip
 import itertools
@@ -18,7 +19,8 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from client import Client, position, width
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "shared" / "tools"))
+from lsp import Server, width
 
 check, shaderd, tint, corpus, every = *sys.argv[1:4], Path(sys.argv[4]), int(sys.argv[5])
 problems = []
@@ -69,15 +71,13 @@ class Editor:
 
     def __init__(self, path: Path, text: str):
         assert width(text) == len(text), "columns are taken for offsets"
-        self.client, self.text, self.document = Client(shaderd, path.parent), text, {"uri": path.as_uri()}
+        self.server, self.text = Server(shaderd, path.parent), text
+        self.document = {"uri": self.server.open(path, text)}
         self.lines = [0, *(found.end() for found in re.finditer("\n", text))]
-        self.client.open(path.as_uri(), text)
-
-    def ask(self, method: str, params: dict):
-        return self.client.request(method, params)["result"]
 
     def position(self, offset: int) -> dict:
-        return position(self.text, offset)
+        line = bisect.bisect(self.lines, offset) - 1
+        return {"line": line, "character": offset - self.lines[line]}
 
     def span(self, range: dict) -> tuple[int, ...]:
         return tuple(self.lines[range[end]["line"]] + range[end]["character"] for end in ("start", "end"))
@@ -87,7 +87,7 @@ class Editor:
         starts = [token.start() for token in re.finditer(r"//.*|\w+|\S", self.text)]
         places, blocks = {(start, start) for start in starts}, collections.defaultdict(set)
         asked = {"textDocument": self.document, "positions": list(map(self.position, starts))}
-        for node in self.ask("textDocument/selectionRange", asked):
+        for node in self.server.request("textDocument/selectionRange", asked):
             while "parent" in node:
                 (start, end), node = self.span(node["range"]), node["parent"]
                 places.add((start, end))
@@ -98,7 +98,8 @@ class Editor:
 
     def refactorings(self, start: int, end: int):
         range, context = {"start": self.position(start), "end": self.position(end)}, {"diagnostics": [], "only": ["refactor"]}
-        for action in self.ask("textDocument/codeAction", {"textDocument": self.document, "range": range, "context": context}):
+        asked = {"textDocument": self.document, "range": range, "context": context}
+        for action in self.server.request("textDocument/codeAction", asked):
             text = self.text
             for edit in reversed(action["edit"]["changes"][self.document["uri"]]):
                 first, last = self.span(edit["range"])
@@ -114,7 +115,7 @@ def refactor(scratch: Path) -> None:
         for start, end in places:
             for title, result in editor.refactorings(start, end):
                 results[result] = f"{name}, line {editor.position(start)['line'] + 1}: {title}"
-        editor.client.process.communicate()
+        editor.server.stop()
         judge(results) if results else problems.append(f"{name}: nothing is offered")
         print(f"{name}: {len(results)} different results at {len(places)} places", flush=True)
 
