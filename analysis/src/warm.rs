@@ -36,7 +36,12 @@ impl Analysis<'_> {
         let Some(cold) = &self.source().placement(self.db).cold else { return };
         step(cold).get_or_init(|| {
             let batches: Vec<_> = self.source().decls(self.db).chunks(16).collect();
-            in_parallel(&batches, self.storage, Database::clone, |db, batch| batch.iter().for_each(|&it| ask(db, it)));
+            let work = |db: &Database, batch: &[Decl]| batch.iter().for_each(|&it| ask(db, it));
+            let fork = || {
+                let db = self.storage.clone();
+                move |batch: &&[Decl]| work(&db, batch)
+            };
+            in_parallel(&batches, |batch| work(self.storage, batch), fork);
         });
     }
 }

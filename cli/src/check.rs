@@ -1,13 +1,12 @@
 //! `shaderd check`.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fs::Metadata;
 use std::io;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
@@ -132,18 +131,19 @@ pub fn gather(paths: &[PathBuf], finder: &mut Finder, also: fn(&Path) -> bool) -
 
 /// In parallel, with the outcomes in the order of the shaders.
 fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> Vec<Outcome> {
-    // A loader is left to the end of the process, which frees it faster.
-    let tools = || RefCell::new((ManuallyDrop::new(batch.loader()), Compiler::default()));
-    let work = |tools: &RefCell<(ManuallyDrop<Loader>, Compiler)>, &(index, shader): &(usize, &Shader)| {
-        let (loader, compiler) = &mut *tools.borrow_mut();
-        (index, check(shader, format, loader, compiler))
-    };
+    let outcomes: Vec<_> = shaders.iter().map(|_| OnceLock::new()).collect();
     // A large file at the end would leave the other cores idle. Small ones stay beside those that share their imports.
-    let mut queue: Vec<_> = shaders.iter().enumerate().collect();
-    queue.sort_by_key(|(_, shader)| Reverse(shader.bytes / (8 << 10)));
-    let mut outcomes = in_parallel(&queue, &tools(), |_| tools(), work);
-    outcomes.sort_by_key(|&(index, _)| index);
-    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+    let mut queue: Vec<_> = shaders.iter().zip(&outcomes).collect();
+    queue.sort_by_key(|(shader, _)| Reverse(shader.bytes / (8 << 10)));
+    let worker = || {
+        // A loader is left to the end of the process, which frees it faster.
+        let (mut loader, mut compiler) = (ManuallyDrop::new(batch.loader()), Compiler::default());
+        move |&(shader, outcome): &(&Shader, &OnceLock<Outcome>)| {
+            outcome.get_or_init(|| check(shader, format, &mut loader, &mut compiler));
+        }
+    };
+    in_parallel(&queue, worker(), worker);
+    outcomes.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
 fn check(shader: &Shader, format: Format, loader: &mut Loader, compiler: &mut Compiler) -> Outcome {

@@ -34,27 +34,26 @@ impl Drop for Core {
     }
 }
 
-/// Maps `items` on this thread with `state`, and on each spare core with a `fork` of it. The results keep their order.
+/// Maps `items` with `work` on this thread, and with what `fork` makes on each spare core. The results keep their order.
 /// If one thread unwinds, the others stop after their current item.
-pub fn in_parallel<T: Sync, S: Send, R: Send>(
-    items: &[T],
-    state: &S,
-    fork: impl Fn(&S) -> S,
-    work: impl Fn(&S, &T) -> R + Sync,
+pub fn in_parallel<'a, T: Sync, R: Send, F: FnMut(&'a T) -> R + Send>(
+    items: &'a [T],
+    mut work: impl FnMut(&'a T) -> R,
+    fork: impl Fn() -> F,
 ) -> Vec<R> {
     let next = AtomicUsize::new(0);
-    let take = |state: &S| {
+    let take = |work: &mut dyn FnMut(&'a T) -> R| {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        let results = indices.map_while(|index| Some((index, work(state, items.get(index)?))));
+        let results = indices.map_while(|index| Some((index, work(items.get(index)?))));
         catch_unwind(AssertUnwindSafe(|| results.collect::<Vec<_>>())).inspect_err(|_| next.store(items.len(), Relaxed))
     };
     let shares = thread::scope(|scope| {
         let start = |_| {
-            let (core, state) = (Core::claim()?, fork(state));
-            large_stack().spawn_scoped(scope, move || (take(&state), core).0).ok()
+            let (core, mut work) = (Core::claim()?, fork());
+            large_stack().spawn_scoped(scope, move || (take(&mut work), core).0).ok()
         };
         let helpers: Vec<_> = (1..items.len()).map_while(start).collect();
-        let own = take(state);
+        let own = take(&mut work);
         [own].into_iter().chain(helpers.into_iter().map(|helper| helper.join().flatten())).collect::<Vec<_>>()
     });
     let shares = shares.into_iter().flat_map(|share| share.unwrap_or_else(|panic| resume_unwind(panic)));

@@ -113,7 +113,7 @@ fn parse_ahead(text: &str, range: TextRange) -> impl Iterator<Item = Chunk> {
     };
     let cuts: Vec<_> = successors(Some(range.start()), cut_after).collect();
     let pieces: Vec<_> = cuts.windows(2).map(|cuts| TextRange::new(cuts[0], cuts[1])).collect();
-    let parse = |_: &(), piece: &TextRange| {
+    let parse = |piece: &TextRange| {
         Cache::with(|cache| {
             let (mut parser, text) = (Parser::new(cache), &text[..piece.end().into()]);
             let mut chunk_at = |offset| (offset < piece.end()).then(|| parser.chunk(text, offset));
@@ -121,5 +121,5 @@ fn parse_ahead(text: &str, range: TextRange) -> impl Iterator<Item = Chunk> {
             chunks.filter(|chunk| chunk.start + chunk.reach <= piece.end()).collect::<Vec<_>>()
         })
     };
-    in_parallel(&pieces, &(), |_| (), parse).into_iter().flatten()
+    in_parallel(&pieces, parse, || parse).into_iter().flatten()
 }
