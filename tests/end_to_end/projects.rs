@@ -260,6 +260,16 @@ fn each_includer_must_supply_the_names_that_it_needs() {
 }
 
 #[test]
+fn a_file_that_is_included_is_not_said_to_be_joined() {
+    let folder = Folder::new(&[
+        ("main.rs", r#"fn f() { add(include_str!("a.wgsl")); add(include_str!("b.wgsl")); }"#),
+        ("a.wgsl", "#include \"b.wgsl\"\nconst A = B + missing;"),
+        ("b.wgsl", "const B = 1;"),
+    ]);
+    assert_eq!(folder.codes(&[]), ["a.wgsl unresolved-name"]);
+}
+
+#[test]
 fn each_string_must_supply_the_names_of_its_preludes() {
     let host = "const lib = /* wgsl */ `fn scaled() -> f32 { return scale; }`;
 device.createShaderModule({ code: `${lib} const scale = 1.0; fn f() { _ = scaled(); }` });

@@ -56,7 +56,7 @@ impl Resolver {
             is_scrap: !joins.is_empty() && joins.iter().all(|join| join.scraps.contains(&member)),
             doubt: (has_engine || !is_sure && importer.string.is_some())
                 .then(|| Doubt { declared: self.declared_in(project), engine }),
-            grouping: self.grouping(importer, project, &joins),
+            grouping: self.grouping(importer, plan, project, &joins),
             placeholders: has_engine.then(Vec::new),
             ..Usage::default()
         };
@@ -131,15 +131,17 @@ impl Resolver {
     }
 
     /// The smallest group that the shader needs, unless the user has said what its preludes are.
-    fn grouping(&self, importer: &Importer, project: &Path, joins: &[Join]) -> Option<Grouping> {
+    fn grouping(&self, importer: &Importer, plan: &Plan, project: &Path, joins: &[Join]) -> Option<Grouping> {
         let shader = &importer.path;
+        let is_included =
+            |file: &Path| plan.answers.values().any(|it| matches!(it, Found::Pasted(it) if it.path() == file));
         let of_join = |join: &Join| {
             let files = join.members.iter().filter_map(|member| match self.origin(member)? {
                 Origin::File(path) => Some(path),
                 _ => None,
             });
             let others: Vec<_> = files.filter(|file| file != shader).collect();
-            let is_needed = others.iter().any(|file| self.completes(file, shader));
+            let is_needed = others.iter().any(|file| !is_included(file) && self.completes(file, shader));
             is_needed.then(|| Grouping {
                 host: join.host.clone(),
                 shader: shader.clone(),
