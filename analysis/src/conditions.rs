@@ -7,8 +7,8 @@ mod suspects;
 mod variant;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use internment::Intern;
 pub(crate) use judge::{exact_configurations, is_plain, verdict};
 use shaderd_syntax::{Condition, FlagValue, TextRange};
 pub(crate) use solve::Choice;
@@ -16,10 +16,14 @@ pub(crate) use suspects::variations;
 pub(crate) use variant::{body_part, head_part, parts, variant_of};
 
 use crate::inputs::Db;
+use crate::intern::Interned;
 use crate::names::roots;
 use crate::{Decl, Name, Source};
 
 pub type Flags = BTreeMap<Name, FlagValue>;
+
+/// Those that are set, in order.
+pub(crate) type SetFlags = Arc<[(Name, FlagValue)]>;
 
 /// Code that is there only while `condition` holds. That includes the conditions of the branches around it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,8 +35,8 @@ pub struct Branch {
 /// Everything outside a declaration's text that decides what it means. Plain WGSL has just the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Configuration {
-    /// Those that are set, in order. `None` if there are none.
-    flags: Option<Intern<Vec<(Name, FlagValue)>>>,
+    /// `None` if none is set.
+    flags: Option<Interned<SetFlags>>,
     /// Whether the flags are the user's, so that their values can stand in the code.
     is_exact: bool,
     /// The source whose scope has the names that a pasted source lacks.
@@ -46,16 +50,20 @@ impl Configuration {
         root: Option<Source>,
     ) -> Self {
         let flags: Vec<_> = flags.into_iter().filter(|&(_, value)| value != FlagValue::UNSET).collect();
-        Self { is_exact: is_exact && !flags.is_empty(), flags: (!flags.is_empty()).then(|| Intern::new(flags)), root }
+        Self {
+            is_exact: is_exact && !flags.is_empty(),
+            flags: (!flags.is_empty()).then(|| Interned::new(flags.into())),
+            root,
+        }
     }
 
     /// Those that are set.
-    pub fn flags(self) -> impl Iterator<Item = &'static (Name, FlagValue)> {
-        self.flags.into_iter().flat_map(|flags| flags.as_ref())
+    pub fn flags(self) -> impl Iterator<Item = (Name, FlagValue)> {
+        self.flags.into_iter().flat_map(|flags| flags.get().to_vec())
     }
 
     pub fn value(self, flag: &str) -> FlagValue {
-        let flags = self.flags.map_or(&[][..], |flags| flags.as_ref());
+        let Some(flags) = self.flags.map(Interned::get) else { return FlagValue::UNSET };
         flags.binary_search_by(|(name, _)| name.as_str().cmp(flag)).map_or(FlagValue::UNSET, |index| flags[index].1)
     }
 

@@ -152,7 +152,7 @@ impl<'db> Function<'db> {
     }
 
     fn stored(&self, view: ExprId) -> Type {
-        if let Type::Pointer(to) = self.checked[view].ty { to.pointee } else { self.checked[view].ty }
+        self.checked[view].ty.without_pointer()
     }
 
     fn callee(&self, callee: ExprId) -> Callee<'db> {

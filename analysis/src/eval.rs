@@ -56,10 +56,10 @@ impl Value {
             Type::Scalar(scalar) if scalar.is_float() => Self::Float(0.0),
             Type::Scalar(_) => Self::Int(0),
             Type::Struct(_) if ty.layout().size > Self::MAX_BYTES => return None,
-            Type::Struct(structure) => {
-                Self::Composite(structure.members.iter().map(|member| Self::zero(member.ty)).collect::<Option<_>>()?)
-            }
-            Type::Array(array) => Self::Composite([Self::zero(array.element)?].into()),
+            Type::Struct(structure) => Self::Composite(
+                structure.get().members.iter().map(|member| Self::zero(member.ty)).collect::<Option<_>>()?,
+            ),
+            Type::Array(array) => Self::Composite([Self::zero(array.get().element)?].into()),
             _ => {
                 let (element, count) = ty.elements()?;
                 std::iter::repeat_n(Self::zero(element)?, count.value()? as usize).collect()

@@ -69,12 +69,12 @@ impl<'db> Analysis<'db> {
     }
 
     /// Those that are set in an item, of the flags that it depends on.
-    pub fn flags_of(self, item: Item) -> impl Iterator<Item = &'db (Name, FlagValue)> {
-        item.configuration(self.db).flags().map(|flag| flag as _)
+    pub fn flags_of(self, item: Item) -> impl Iterator<Item = (Name, FlagValue)> {
+        item.configuration(self.db).flags()
     }
 
     /// The flags under which an item's declaration was checked, the most useful first.
     pub fn flags_tried(self, item: Item) -> impl Iterator<Item = Flags> {
-        self.items_of(self.decl_of(item)).map(|(configuration, _)| configuration.flags().cloned().collect())
+        self.items_of(self.decl_of(item)).map(|(configuration, _)| configuration.flags().collect())
     }
 }

@@ -8,13 +8,16 @@ mod scalar;
 mod texture;
 mod wgpu;
 
-pub use composite::{ArrayType, Count, Interface, Member, Origin, StructType};
+use std::sync::Arc;
+
+pub use composite::{ArrayType, Count, Interface, Member, Origin, OverrideCount, StructType};
 pub(crate) use display::Component;
-use internment::Intern;
 pub use memory::{Access, AddressSpace, Layout, PointerType};
 pub use scalar::{Scalar, ScalarSet};
 pub use texture::{Dimension, TexelFormat, Texture, TextureClass};
 pub use wgpu::{CooperativeMatrix, CooperativeRole, Tracing};
+
+use crate::intern::Interned;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -30,16 +33,16 @@ pub enum Type {
     },
     /// An atomic scalar, or with a size of 2 the `vec2u` that stands for 64 bits.
     Atomic(u8, Scalar),
-    Array(Intern<ArrayType>),
-    Struct(Intern<StructType>),
+    Array(Interned<ArrayType>),
+    Struct(Interned<Arc<StructType>>),
     Buffer(Count),
-    Pointer(Intern<PointerType>),
+    Pointer(Interned<PointerType>),
     Texture(Texture),
     Sampler {
         comparison: bool,
     },
     /// Many resources behind one binding.
-    BindingArray(Intern<ArrayType>),
+    BindingArray(Interned<ArrayType>),
     Cooperative(CooperativeMatrix),
     Tracing(Tracing),
 }
@@ -88,6 +91,23 @@ impl Type {
         }
     }
 
+    pub fn as_array(self) -> Option<ArrayType> {
+        if let Self::Array(array) = self { Some(array.get()) } else { None }
+    }
+
+    pub fn as_struct(self) -> Option<Arc<StructType>> {
+        if let Self::Struct(structure) = self { Some(structure.get()) } else { None }
+    }
+
+    pub fn as_pointer(self) -> Option<PointerType> {
+        if let Self::Pointer(pointer) = self { Some(pointer.get()) } else { None }
+    }
+
+    /// What a pointer points to. Any other type stays as it is.
+    pub fn without_pointer(self) -> Self {
+        self.as_pointer().map_or(self, |to| to.pointee)
+    }
+
     /// The type of the value that an atomic holds. Any other type stays as it is.
     pub(crate) fn without_atomic(self) -> Self {
         if let Self::Atomic(1, scalar) = self { Self::Scalar(scalar) } else { self }
@@ -101,9 +121,9 @@ impl Type {
     pub fn scalar(self) -> Option<Scalar> {
         match self {
             Self::Scalar(scalar) | Self::Vector(_, scalar) | Self::Matrix { scalar, .. } => Some(scalar),
-            Self::Array(array) => array.element.scalar(),
-            Self::Struct(result) if matches!(result.origin, Origin::Frexp | Origin::Modf) => {
-                result.members[0].ty.scalar()
+            Self::Array(array) => array.get().element.scalar(),
+            Self::Struct(result) if matches!(result.get().origin, Origin::Frexp | Origin::Modf) => {
+                self.part(0).scalar()
             }
             _ => None,
         }
@@ -115,13 +135,11 @@ impl Type {
             Self::Scalar(_) => Self::Scalar(scalar),
             Self::Vector(size, _) => Self::Vector(size, scalar),
             Self::Matrix { columns, rows, .. } => Self::Matrix { columns, rows, scalar },
-            Self::Array(array) => Self::array(array.element.with_scalar(scalar), array.count),
-            Self::Struct(result) if result.origin == Origin::Frexp => {
-                Self::frexp(result.members[0].ty.with_scalar(scalar))
+            Self::Array(array) => Self::array(self.part(0).with_scalar(scalar), array.get().count),
+            Self::Struct(result) if result.get().origin == Origin::Frexp => {
+                Self::frexp(self.part(0).with_scalar(scalar))
             }
-            Self::Struct(result) if result.origin == Origin::Modf => {
-                Self::modf(result.members[0].ty.with_scalar(scalar))
-            }
+            Self::Struct(result) if result.get().origin == Origin::Modf => Self::modf(self.part(0).with_scalar(scalar)),
             _ => self,
         }
     }
@@ -144,10 +162,12 @@ impl Type {
             _ if self == target => true,
             (Self::Unknown, _) | (_, Self::Unknown) => true,
             (Self::Array(from), Self::Array(to)) => {
+                let (from, to) = (from.get(), to.get());
                 from.count.may_equal(to.count) && from.element.converts_to(to.element)
             }
             (Self::Buffer(from), Self::Buffer(to)) => from.may_equal(to),
             (Self::Pointer(from), Self::Pointer(to)) => {
+                let (from, to) = (from.get(), to.get());
                 (from.space, from.access) == (to.space, to.access) && from.pointee.converts_to(to.pointee)
             }
             _ => self
@@ -167,7 +187,10 @@ impl Type {
         match self {
             Self::Vector(size, scalar) => Some((Self::Scalar(scalar), Count::Fixed(size.into()))),
             Self::Matrix { columns, rows, scalar } => Some((Self::Vector(rows, scalar), Count::Fixed(columns.into()))),
-            Self::Array(array) | Self::BindingArray(array) => Some((array.element, array.count)),
+            Self::Array(array) | Self::BindingArray(array) => {
+                let ArrayType { element, count, .. } = array.get();
+                Some((element, count))
+            }
             _ => None,
         }
     }
@@ -175,7 +198,7 @@ impl Type {
     /// The type of a composite's member or element.
     pub fn part(self, index: usize) -> Type {
         match self {
-            Self::Struct(structure) => structure.members[index].ty,
+            Self::Struct(structure) => structure.get().members[index].ty,
             _ => self.elements().map_or(Self::Unknown, |(element, _)| element),
         }
     }
@@ -187,8 +210,8 @@ impl Type {
             Self::Scalar(_) | Self::Vector(..) | Self::Matrix { .. } => Contents::empty(),
             Self::Atomic(1, _) => Contents::ATOMIC,
             Self::Atomic(..) => Contents::ATOMIC | Contents::VECTOR_ATOMIC,
-            Self::Array(array) | Self::BindingArray(array) => array.contents,
-            Self::Struct(structure) => structure.contents,
+            Self::Array(array) | Self::BindingArray(array) => array.get().contents,
+            Self::Struct(structure) => structure.get().contents,
             Self::Buffer(size) => Contents::BUFFER | size.contents(),
             Self::Pointer(_) => Contents::POINTER,
             Self::Texture(_) | Self::Sampler { .. } | Self::Tracing(Tracing::Scene { .. }) => Contents::HANDLE,
@@ -215,8 +238,8 @@ impl Type {
         match self {
             Self::Vector(..) => 1,
             Self::Matrix { .. } => 2,
-            Self::Array(array) => array.depth,
-            Self::Struct(structure) => structure.depth,
+            Self::Array(array) => array.get().depth,
+            Self::Struct(structure) => structure.get().depth,
             _ => 0,
         }
     }

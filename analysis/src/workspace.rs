@@ -9,6 +9,7 @@ use salsa::{Durability, Setter};
 use shaderd_syntax::{Text, TextLen, TextRange, TextSize};
 
 use crate::decls::Decls;
+use crate::intern::Epoch;
 use crate::order::plan;
 use crate::{Analysis, Diagnostic, Links, Options, Request, Severity, Source};
 
@@ -23,6 +24,7 @@ pub(crate) const SETTLED: Durability = Durability::MEDIUM;
 #[derive(Clone, Default)]
 pub(crate) struct Database {
     storage: salsa::Storage<Self>,
+    _epoch: Arc<Epoch>,
 }
 
 #[salsa::db]
@@ -44,7 +46,7 @@ impl Workspace {
                 observe(format!("{database_key:?}"));
             }
         })));
-        Self { db: Database { storage }, ..Self::default() }
+        Self { db: Database { storage, _epoch: Arc::default() }, ..Self::default() }
     }
 
     pub fn add(&mut self, text: String, options: Options) -> Source {

@@ -1,5 +1,7 @@
 //! naga ignores the `@align`s inside a member's type when it places the member, and says nothing.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use shaderd_analysis::hir::Field;
 use shaderd_analysis::types::StructType;
@@ -15,7 +17,7 @@ use crate::{Target, structs};
 pub(crate) fn alignments(analysis: Analysis) -> Edits {
     let (mut edits, mut naga) = (Edits::new(), Alignments::default());
     for structure in structs::declared(analysis) {
-        let (fields, start) = structs::fields(analysis, structure);
+        let (fields, start) = structs::fields(analysis, &structure);
         for (field, member) in fields.iter().zip(&structure.members) {
             if naga.of_member(field, member.ty, member.layout.align) != member.layout.align {
                 edits
@@ -34,8 +36,8 @@ pub(crate) fn failures(analysis: Analysis, targets: &[Target]) -> Vec<Failure> {
     let buffers = analysis.footprint(analysis.items()).bindings;
     let held = structs::held_by(buffers.iter().map(|(_, variable)| variable.ty.bound()));
     let mut naga = Alignments::default();
-    let failure = |structure: &StructType| {
-        let (fields, start) = structs::fields(analysis, structure);
+    let failure = |structure: Arc<StructType>| {
+        let (fields, start) = structs::fields(analysis, &structure);
         let (mut end, mut greatest, mut culprit, mut problem) = (0u64, 1, None, None);
         for (field, member) in fields.iter().zip(&structure.members) {
             let alignment = naga.of_member(field, member.ty, member.layout.align);
@@ -73,9 +75,9 @@ impl Alignments {
 
     fn of(&mut self, ty: Type) -> u64 {
         match ty {
-            Type::Array(array) => self.of(array.element),
+            Type::Array(array) => self.of(array.get().element),
             Type::Struct(structure) if !self.0.contains_key(&ty) => {
-                let greatest = structure.members.iter().map(|member| self.of(member.ty)).max().unwrap_or(1);
+                let greatest = structure.get().members.iter().map(|member| self.of(member.ty)).max().unwrap_or(1);
                 *self.0.entry(ty).or_insert(greatest)
             }
             Type::Struct(_) => self.0[&ty],

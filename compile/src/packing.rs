@@ -33,9 +33,9 @@ impl Packer<'_> {
     /// `owner` is the name of the member or the variable that has this type.
     fn pack(&mut self, ty: Type, least: u64, owner: &Label) -> Result<Layout, Failure> {
         let (part, parts, advice) = match ty {
-            Type::Struct(structure) => return self.structure(structure.as_ref(), least),
+            Type::Struct(structure) => return self.structure(&structure.get(), least),
             Type::Array(array) => {
-                (self.pack(array.element, least, owner)?, "elements", "give them a size that fills it")
+                (self.pack(array.get().element, least, owner)?, "elements", "give them a size that fills it")
             }
             Type::Matrix { rows, scalar, .. } => {
                 (Type::Vector(rows, scalar).layout(), "columns", "give it four rows, or a member for each column")

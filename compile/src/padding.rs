@@ -24,7 +24,7 @@ pub(crate) fn for_glsl(analysis: Analysis, entry_points: &[Item]) -> Edits {
     for (space, least) in [(AddressSpace::Uniform, STD140), (AddressSpace::Storage, 1)] {
         let types = buffers.iter().filter(|(_, it)| it.space == space).map(|(_, it)| it.ty.bound());
         for structure in structs::held_by(types).into_iter().filter(|it| seen.insert(it.origin)) {
-            padder.structure(structure, least);
+            padder.structure(&structure, least);
         }
     }
     padder.constructors();
@@ -44,8 +44,8 @@ impl Padder<'_> {
     fn layout(&self, ty: Type, least: u64) -> Layout {
         let Layout { size, align } = ty.layout();
         match ty {
-            Type::Struct(structure) => self.layouts.get(&structure.origin).copied().unwrap_or(ty.layout()),
-            Type::Array(array) => Layout { size, align: self.layout(array.element, least).align.max(least) },
+            Type::Struct(structure) => self.layouts.get(&structure.get().origin).copied().unwrap_or(ty.layout()),
+            Type::Array(array) => Layout { size, align: self.layout(array.get().element, least).align.max(least) },
             _ => Layout { size, align },
         }
     }
@@ -90,7 +90,7 @@ impl Padder<'_> {
                 for expr in &code.exprs {
                     if let ExprKind::Call(callee, arguments) = expr.kind
                         && let (Role::Type, Type::Struct(structure)) = (checked[callee].role, checked[callee].ty)
-                        && let Some(zeros) = self.zeros.get(&structure.origin)
+                        && let Some(zeros) = self.zeros.get(&structure.get().origin)
                     {
                         let ends = code[arguments].iter().map(|&id| TextRange::empty(code[id].range.end() + start));
                         self.edits.extend(ends.zip(zeros.iter().cloned()).filter(|(_, zeros)| !zeros.is_empty()));

@@ -6,6 +6,8 @@ mod json;
 mod rust;
 mod typescript;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use shaderd_analysis::check::Signature;
 use shaderd_analysis::types::StructType;
@@ -47,7 +49,7 @@ struct Reflection<'db> {
     declared: Footprint,
     entry_points: Vec<(Item, Stage, Footprint)>,
     /// Those whose bytes the host can see, each after those that it holds.
-    structs: Vec<&'static StructType>,
+    structs: Vec<Arc<StructType>>,
     /// For each binding, those of the entry points that use it.
     stages: FxHashMap<Item, Vec<Stage>>,
 }
@@ -58,7 +60,7 @@ impl<'db> Reflection<'db> {
         let entry_point = |item| Some((item, analysis.stage_of(item)?, analysis.footprint([item])));
         let written = analysis.items().filter(|&item| analysis.label(item).kind == ItemKind::Struct);
         let written = written.filter_map(|item| match analysis.head(item).1.signature {
-            Signature::Type(ty @ Type::Struct(structure)) if !structure.is_between_stages() => Some(ty),
+            Signature::Type(ty @ Type::Struct(structure)) if !structure.get().is_between_stages() => Some(ty),
             _ => None,
         });
         let structs = structs::held_by(written.chain(declared.bindings.iter().map(|(_, it)| it.ty.bound())));

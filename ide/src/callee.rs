@@ -4,7 +4,7 @@ use shaderd_analysis::builtins::{Overload, PartialCall, constructors};
 use shaderd_analysis::check::{FunctionSignature, Role, Signature};
 use shaderd_analysis::hir::{ExprId, ExprKind};
 use shaderd_analysis::predeclared::{Generator, Meaning};
-use shaderd_analysis::{Definition, Type};
+use shaderd_analysis::{Definition, Name, Type};
 
 use crate::unit::Unit;
 
@@ -47,12 +47,13 @@ impl<'a> Callee<'a> {
     }
 
     /// The name of a parameter in a call that is finished, in which analysis chose `overload`.
-    pub fn parameter_name(self, index: usize, overload: Option<u8>) -> Option<&'a str> {
+    pub fn parameter_name(self, index: usize, overload: Option<u8>) -> Option<Name> {
         match self {
-            Self::Function(function) => Some(&function.parameters.get(index)?.name),
-            Self::Composite(Type::Struct(structure)) => Some(&structure.as_ref().members.get(index)?.name),
-            Self::Composite(_) => None,
-            Self::Overloaded { overloads, .. } => Some(overloads[usize::from(overload?)].parameters.get(index)?.name),
+            Self::Function(function) => Some(function.parameters.get(index)?.name.clone()),
+            Self::Composite(ty) => Some(ty.as_struct()?.members.get(index)?.name.clone()),
+            Self::Overloaded { overloads, .. } => {
+                Some(Name::new_static(overloads[usize::from(overload?)].parameters.get(index)?.name))
+            }
         }
     }
 
@@ -60,7 +61,9 @@ impl<'a> Callee<'a> {
     pub fn takes(self, before: &[Type], ty: Type) -> bool {
         let expected = match self {
             Self::Function(function) => function.parameters.get(before.len()).map(|parameter| parameter.ty),
-            Self::Composite(Type::Struct(structure)) => structure.members.get(before.len()).map(|member| member.ty),
+            Self::Composite(Type::Struct(structure)) => {
+                structure.get().members.get(before.len()).map(|member| member.ty)
+            }
             Self::Composite(array) => Some(array.part(0)),
             Self::Overloaded { overloads, explicit } => {
                 let arguments = &[before, &[ty]].concat();

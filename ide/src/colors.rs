@@ -120,7 +120,7 @@ fn used_as_colors(unit: Unit) -> Vec<bool> {
                         (Some(Builtin::Mix | Builtin::Select), _) => index < 2 && chooses_colors,
                         (Some(_), _) => false,
                         (_, Some(callee @ (Callee::Function(_) | Callee::Composite(Type::Struct(_))))) => {
-                            callee.parameter_name(index, None).is_some_and(says_color)
+                            callee.parameter_name(index, None).is_some_and(|name| says_color(name.as_str()))
                         }
                         _ => is_color[id.index()] && !matches!(unit.checked[id].ty, Type::Matrix { .. }),
                     };

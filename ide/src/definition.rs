@@ -35,9 +35,9 @@ pub fn type_definition(analysis: Analysis, offset: TextSize) -> Option<Link> {
 
 fn structure(ty: Type) -> Option<Item> {
     match ty {
-        Type::Pointer(pointer) => structure(pointer.pointee),
-        Type::Array(array) | Type::BindingArray(array) => structure(array.element),
-        Type::Struct(it) if let Origin::Declared(item) = it.origin => Some(item),
+        Type::Pointer(pointer) => structure(pointer.get().pointee),
+        Type::Array(array) | Type::BindingArray(array) => structure(array.get().element),
+        Type::Struct(it) if let Origin::Declared(item) = it.get().origin => Some(item),
         _ => None,
     }
 }

@@ -198,7 +198,7 @@ fn layout(ty: Type) -> Option<String> {
 }
 
 fn member_layout(ty: Type, index: usize) -> Option<String> {
-    let Type::Struct(structure) = ty else { return None };
+    let structure = ty.as_struct()?;
     let member = structure.members.get(index).filter(|_| layout(ty).is_some())?;
     let size = if member.ty.holds(Contents::RUNTIME_SIZE) { "bytes an element" } else { "bytes" };
     Some(format!("At offset {} of `{ty}`, {} {size}", member.offset, member.layout.size))

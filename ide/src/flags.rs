@@ -48,12 +48,12 @@ pub(crate) fn layout_caveat(analysis: Analysis, symbol: Symbol) -> Option<String
     let (mut items, mut types) = (FxHashSet::from_iter([item]), vec![ty]);
     while let Some(ty) = types.pop() {
         match ty {
-            Type::Array(array) => types.push(array.element),
+            Type::Array(array) => types.push(array.get().element),
             Type::Struct(it)
-                if let Origin::Declared(inner) = it.origin
+                if let Origin::Declared(inner) = it.get().origin
                     && (items.insert(inner) || inner == item) =>
             {
-                types.extend(it.members.iter().map(|member| member.ty))
+                types.extend(it.get().members.iter().map(|member| member.ty))
             }
             _ => {}
         }
@@ -65,7 +65,7 @@ pub(crate) fn layout_caveat(analysis: Analysis, symbol: Symbol) -> Option<String
 fn has_other_layouts(analysis: Analysis, item: Item) -> bool {
     let layout = |item| {
         let ty = Some(Symbol::Item(item).ty(analysis)).filter(|&ty| has_layout(ty))?;
-        let members = if let Type::Struct(it) = ty { &it.as_ref().members[..] } else { &[] };
+        let members = if let Type::Struct(it) = ty { &it.get().members[..] } else { &[] };
         Some((ty.layout().size, Vec::from_iter(members.iter().map(|member| member.offset))))
     };
     let (own, whole) = (layout(item), analysis.syntax_of(item).0.range() - analysis.start_of(item));

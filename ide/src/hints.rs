@@ -178,7 +178,7 @@ impl Hinter<'_> {
         unit.range(call).intersect(self.range)?;
         let (callee, arguments) = (Callee::of(unit, name)?, &unit.code[arguments]);
         for (index, &argument) in arguments.iter().enumerate() {
-            let parameter = callee.parameter_name(index, unit.checked[call].overload())?;
+            let parameter = &callee.parameter_name(index, unit.checked[call].overload())?;
             let is_news = match (callee, Symbol::of_expr(unit, name)?) {
                 (Callee::Overloaded { .. }, Symbol::Predeclared(builtin)) => {
                     is_obscure(&builtin.name, index, parameter)

@@ -1,5 +1,7 @@
 //! What the host has to know: where each member lies in memory, and what an entry point uses.
 
+use std::sync::Arc;
+
 use shaderd_analysis::check::{Signature, Variable};
 use shaderd_analysis::hir::Declaration;
 use shaderd_analysis::types::{Contents, StructType};
@@ -16,12 +18,12 @@ pub(crate) type Table = Vec<Vec<String>>;
 /// Whether the host can see the bytes of a type. Those that only pass between stages have no layout worth showing.
 pub(crate) fn has_layout(ty: Type) -> bool {
     !ty.holds(Contents::BOOL | Contents::UNKNOWN | Contents::NOT_PLAIN | Contents::OVERRIDE_SIZE)
-        && !matches!(ty, Type::Struct(it) if it.is_between_stages())
+        && !matches!(ty, Type::Struct(it) if it.get().is_between_stages())
 }
 
-fn structure(analysis: Analysis, item: Item) -> Option<&'static StructType> {
+fn structure(analysis: Analysis, item: Item) -> Option<Arc<StructType>> {
     match analysis.head(item).1.signature {
-        Signature::Type(ty @ Type::Struct(structure)) if has_layout(ty) => Some(structure.as_ref()),
+        Signature::Type(ty) if has_layout(ty) => ty.as_struct(),
         _ => None,
     }
 }
@@ -29,9 +31,9 @@ fn structure(analysis: Analysis, item: Item) -> Option<&'static StructType> {
 pub(crate) fn table(analysis: Analysis, symbol: Symbol) -> Option<Table> {
     match symbol {
         Symbol::Item(item) if analysis.stage_of(item).is_some() => uses(analysis, item),
-        Symbol::Item(item) => structure(analysis, item).map(|it| members(it, 0..it.members.len())),
+        Symbol::Item(item) => structure(analysis, item).map(|it| members(&it, 0..it.members.len())),
         Symbol::Member(item, index) => {
-            structure(analysis, item).filter(|it| index < it.members.len()).map(|it| members(it, index..index + 1))
+            structure(analysis, item).filter(|it| index < it.members.len()).map(|it| members(&it, index..index + 1))
         }
         _ => None,
     }

@@ -44,6 +44,7 @@ fn of_call(cursor: &Cursor, call: OpenCall, argument: usize) -> Option<Signature
             (vec![Signature::new(name, parameters, &end)], argument)
         }
         Callee::Composite(Type::Struct(structure)) => {
+            let structure = structure.get();
             let members = structure.members.iter().filter(|it| !it.name.is_empty());
             (vec![Signature::new(name, members.map(|it| format!("{}: {}", it.name, it.ty)), "")], argument)
         }

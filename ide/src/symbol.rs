@@ -88,9 +88,9 @@ impl Symbol {
         match unit.code[id].kind {
             ExprKind::Local(local) => Some(Self::of_local(unit, local)),
             ExprKind::Global(global, _) => Self::of_definition(unit.code[global].definition),
-            ExprKind::Member(base, name) => match pointee(unit.checked[base].ty) {
-                Type::Struct(it) => Some(Self::of_member(it.origin, it.member(&unit.code[name])?)),
-                _ => Some(unit.checked[id].ty).filter(|ty| !ty.is_unknown()).map(Self::Component),
+            ExprKind::Member(base, name) => match unit.checked[base].ty.without_pointer().as_struct() {
+                Some(it) => Some(Self::of_member(it.origin, it.member(&unit.code[name])?)),
+                None => Some(unit.checked[id].ty).filter(|ty| !ty.is_unknown()).map(Self::Component),
             },
             _ => None,
         }
@@ -221,9 +221,4 @@ pub(crate) fn fields<'a>(analysis: Analysis<'a>, item: Item) -> &'a [Field] {
 /// Of the locals that pass `test` and are in scope at an offset relative to the item, the one that hides the others.
 pub(crate) fn innermost(code: &Code, offset: TextSize, test: impl Fn(LocalId) -> bool) -> Option<LocalId> {
     code.local_ids().rfind(|&local| code[local].scope.contains(offset) && test(local))
-}
-
-/// What a pointer points to. Any other type stays as it is.
-pub(crate) fn pointee(ty: Type) -> Type {
-    if let Type::Pointer(pointer) = ty { pointer.pointee } else { ty }
 }

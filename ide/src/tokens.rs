@@ -47,7 +47,7 @@ fn is_mutable(analysis: Analysis, symbol: Symbol, kind: Kind) -> bool {
     let access = match (kind, symbol) {
         (Kind::Variable, _) => return true,
         (Kind::Resource | Kind::Let | Kind::Parameter, _) => match (symbol.ty(analysis), symbol) {
-            (Type::Pointer(pointer), _) => pointer.access,
+            (Type::Pointer(pointer), _) => pointer.get().access,
             (Type::Texture(texture), _) if let TextureClass::Storage(_, access) = texture.class => access,
             (_, Symbol::Item(item)) if let Signature::Variable(it) = analysis.head(item).1.signature => it.access,
             _ => return false,

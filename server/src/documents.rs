@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use shaderd_analysis::Source;
+use shaderd_analysis::{Source, free_unused};
 use shaderd_compile::Refusal;
 use shaderd_project::{Language, SETTINGS_FILE, SettingsFile};
 use shaderd_syntax::{Text, TextLen, TextRange};
@@ -113,7 +113,7 @@ fn load(state: &mut State, uri: &Uri, language: Option<Language>, text: String) 
     source
 }
 
-/// Analysis remembers each name that was ever looked up, and the project each path. So now and then both start afresh:
+/// Analysis remembers each name and type that it has seen, and the project each path. So now and then both start afresh:
 /// the more text there is, the more that costs, and the less often it is done.
 fn renew_if_old(server: &Server, state: &mut State) {
     const FEWEST_CHANGES: usize = 2000;
@@ -134,7 +134,10 @@ fn renew_if_old(server: &Server, state: &mut State) {
         state.documents.insert(uri.clone(), Document { source, ..document });
         server.changed(state, &uri);
     }
-    tokio::task::spawn_blocking(|| drop(old));
+    tokio::task::spawn_blocking(|| {
+        drop(old);
+        free_unused();
+    });
 }
 
 fn did_change(server: &Server, state: &mut State, params: DidChange) {

@@ -138,7 +138,7 @@ impl Bindings {
             (Pattern::Cooperative, Type::Cooperative(matrix)) => {
                 *self.explicit.get_or_insert(ty) == ty && self.fit_element(Element::T, matrix.scalar)
             }
-            (_, Type::Pointer(pointer)) => self.fit_pointer(pattern, *pointer),
+            (_, Type::Pointer(pointer)) => self.fit_pointer(pattern, pointer.get()),
             _ => false,
         }
     }
@@ -149,7 +149,7 @@ impl Bindings {
             (Pattern::AtomicPointer(wanted), Type::Atomic(size, scalar)) => {
                 size == wanted && pointer.access == Access::ReadWrite && self.fit_element(Element::T, scalar)
             }
-            (Pattern::RuntimeArrayPointer, Type::Array(array)) => array.count == Count::Runtime,
+            (Pattern::RuntimeArrayPointer, Type::Array(array)) => array.get().count == Count::Runtime,
             (Pattern::BufferPointer, Type::Buffer(_)) => true,
             (Pattern::WorkgroupPointer, pointee) => {
                 pointer.space == AddressSpace::Workgroup

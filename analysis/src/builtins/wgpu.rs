@@ -27,11 +27,11 @@ impl Special {
         match (self, ty) {
             (Self::Scene, Type::Tracing(Tracing::Scene { .. })) => true,
             (Self::Factor(role), Type::Cooperative(matrix)) => matrix.role == role,
-            (Self::QueryPointer, Type::Pointer(to)) => matches!(to.pointee, Type::Tracing(Tracing::Query { .. })),
-            (Self::HitPointer, Type::Pointer(to)) => to.pointee == Type::Tracing(Tracing::HitObject),
-            (Self::NumberPointer, Type::Pointer(to)) => to.pointee.scalar().is_some(),
+            (Self::QueryPointer, Type::Pointer(to)) => matches!(to.get().pointee, Type::Tracing(Tracing::Query { .. })),
+            (Self::HitPointer, Type::Pointer(to)) => to.get().pointee == Type::Tracing(Tracing::HitObject),
+            (Self::NumberPointer, Type::Pointer(to)) => to.get().pointee.scalar().is_some(),
             (Self::PayloadPointer, Type::Pointer(to)) => {
-                matches!(to.space, AddressSpace::RayPayload | AddressSpace::IncomingRayPayload)
+                matches!(to.get().space, AddressSpace::RayPayload | AddressSpace::IncomingRayPayload)
             }
             _ => self.ty() == Some(ty),
         }

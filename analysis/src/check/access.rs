@@ -16,7 +16,7 @@ impl Checker<'_> {
     fn base(&mut self, base: ExprId) -> (Type, Option<View>) {
         match (self.place(base), self[base].role) {
             (ty, Role::Reference(view)) => (ty, Some(view)),
-            (Type::Pointer(to), _) => {
+            (ty, _) if let Some(to) = ty.as_pointer() => {
                 (to.pointee, Some(View { space: to.space, access: to.access, part: Part::Whole }))
             }
             (ty, _) => (ty, None),
@@ -76,11 +76,9 @@ impl Checker<'_> {
         let range = self.code.word(id).map_or(self.range(id), |(_, range)| range);
         match ty {
             Type::Unknown => {}
-            Type::Struct(structure) => match structure.member(if structure.origin == Origin::Predeclared {
-                renamed_member(name)
-            } else {
-                name
-            }) {
+            _ if let Some(structure) = ty.as_struct() => match structure
+                .member(if structure.origin == Origin::Predeclared { renamed_member(name) } else { name })
+            {
                 Some((index, member)) => return self.part(base, member.ty, view, |value| value.part(index).clone()),
                 None => self.unknown_member(&structure, name, range),
             },
@@ -101,7 +99,7 @@ impl Checker<'_> {
                 let message = format!("{} has no member `{name}`", self.described(base));
                 let advice = match ty {
                     Type::Array(array)
-                        if array.count == Count::Runtime && matches!(name, "length" | "len" | "size") =>
+                        if array.get().count == Count::Runtime && matches!(name, "length" | "len" | "size") =>
                     {
                         Some("a runtime-sized array's length is `arrayLength(&array)`")
                     }

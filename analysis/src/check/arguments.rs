@@ -59,8 +59,8 @@ fn precondition(builtin: Builtin, explicit: Option<Type>, operands: &[Operand]) 
         let known: SmallVec<[_; 4]> =
             operands.iter().map(|it| it.value.as_ref().filter(|_| it.phase <= phase)).collect();
         let outcome = match (first, explicit) {
-            (Type::Pointer(to), Some(viewed)) if matches!(to.pointee, Type::Buffer(_)) => {
-                views::check(builtin, to.pointee, viewed, &known, phase)
+            (Type::Pointer(to), Some(viewed)) if let buffer @ Type::Buffer(_) = to.get().pointee => {
+                views::check(builtin, buffer, viewed, &known, phase)
             }
             _ => eval::call_precondition(builtin, first, &known),
         };

@@ -170,7 +170,7 @@ impl Checker<'_> {
 
 /// Whether a pointer to a buffer can be passed as one to a smaller or runtime-sized buffer.
 fn shrinks(argument: Type, parameter: Type) -> bool {
-    let (Type::Pointer(from), Type::Pointer(to)) = (argument, parameter) else { return false };
+    let (Some(from), Some(to)) = (argument.as_pointer(), parameter.as_pointer()) else { return false };
     let is_smaller = match (from.pointee, to.pointee) {
         (Type::Buffer(Count::Fixed(from)), Type::Buffer(Count::Fixed(to))) => to < from,
         (Type::Buffer(_), Type::Buffer(to)) => to == Count::Runtime,

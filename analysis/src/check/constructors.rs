@@ -13,7 +13,7 @@ use crate::{Rule, Type, Value};
 impl Checker<'_> {
     pub(super) fn construct(&mut self, id: ExprId, ty: Type, arguments: &[ExprId]) -> Typed {
         if !ty.is_constructible() {
-            let advice = matches!(ty, Type::Array(array) if array.count == Count::Runtime)
+            let advice = matches!(ty, Type::Array(array) if array.get().count == Count::Runtime)
                 .then(|| format!("give its length, as in `array<{}, {}>`", ty.part(0), arguments.len().max(1)));
             self.error(Rule::InvalidType, id, format!("values of `{ty}` cannot be constructed")).advise(advice);
             return self.unknown(arguments);
@@ -23,8 +23,10 @@ impl Checker<'_> {
             return Typed { value: Value::zero(ty), phase: Phase::Const, ..Typed::runtime(ty) };
         }
         let (count, noun) = match ty {
-            Type::Struct(structure) => (Some(structure.members.len()).filter(|_| !structure.is_incomplete()), "member"),
-            Type::Array(array) => (array.count.value().map(|count| count as usize), "element"),
+            Type::Struct(structure) => {
+                (Some(structure.get().members.len()).filter(|_| !structure.get().is_incomplete()), "member")
+            }
+            Type::Array(array) => (array.get().count.value().map(|count| count as usize), "element"),
             _ => return self.construct_numeric(id, &ty, Generator::of(ty), Some(ty), arguments),
         };
         if count != Some(arguments.len()) {
@@ -38,7 +40,7 @@ impl Checker<'_> {
         let reported = self.report.findings.len();
         let operands = arguments.iter().enumerate().map(|(index, &argument)| {
             self.coerce(argument, ty.part(index), || match ty {
-                Type::Struct(structure) => format!("the member `{}` of `{ty}`", structure.members[index].name),
+                Type::Struct(structure) => format!("the member `{}` of `{ty}`", structure.get().members[index].name),
                 _ => format!("an element of `{ty}`"),
             })
         });

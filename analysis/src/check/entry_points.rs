@@ -103,7 +103,7 @@ impl<'db> Checker<'db> {
         'db: 'a,
     {
         let mut whole = Port { owner: self.report.item, field, ty: input.ty, interface: input.interface };
-        if let Type::Struct(structure) = input.ty
+        if let Some(structure) = input.ty.as_struct()
             && field.attributes.list.is_empty()
             && let Origin::Declared(owner) = structure.origin
             && let Declaration::Struct(fields) = &lower::head(self.db, owner).declaration

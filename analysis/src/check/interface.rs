@@ -133,7 +133,7 @@ impl Checker<'_> {
 fn misuse(attribute: &Attribute, all: &Attributes, ty: Type, interface: Interface) -> Option<String> {
     use AttributeKind::*;
     let is_numeric = |ty: Type| ty.as_sized().is_some() && !ty.holds(Contents::BOOL);
-    let array = if let Type::Array(array) = ty { Some((array.element, array.count)) } else { None };
+    let array = ty.as_array().map(|array| (array.element, array.count));
     let is_per_vertex = all.list.iter().any(|it| it.arguments == Arguments::Interpolate(Interpolation::PerVertex));
     Some(match (attribute.kind, attribute.arguments) {
         (_, Arguments::Builtin(BuiltinValue::ClipDistances)) => match array {

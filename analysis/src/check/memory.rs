@@ -91,7 +91,7 @@ impl Checker<'_> {
 
     /// The innermost member through which a type holds a `bool`.
     fn boolean_member(&self, ty: Type) -> Option<Span> {
-        let Type::Struct(structure) = ty else { return self.boolean_member(ty.elements()?.0) };
+        let Some(structure) = ty.as_struct() else { return self.boolean_member(ty.elements()?.0) };
         let (item, index) = (ty.declaration()?, structure.members.iter().position(|it| it.ty.holds(Contents::BOOL))?);
         let Declaration::Struct(fields) = &lower::head(self.db, item).declaration else { return None };
         self.boolean_member(ty.part(index)).or(Some(Span { item, range: fields[index].name_range }))

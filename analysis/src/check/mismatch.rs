@@ -28,7 +28,7 @@ impl Checker<'_> {
         if fix.is_none() && self.is_unloaded_atomic(id) {
             return;
         }
-        self.guess(id, if let Type::Pointer(to) = expected { to.pointee } else { expected }.scalar());
+        self.guess(id, expected.without_pointer().scalar());
         let message = format!("{what} must be `{expected}`, but this is {}", self.described(id));
         self.error(Rule::TypeMismatch, id, message).fix(fix).advise(resizing(found, expected));
     }
@@ -178,7 +178,6 @@ fn resizing(found: Type, expected: Type) -> Option<String> {
 
 /// The types that the operands were most likely meant to have.
 fn meant_operands(operator: BinaryOp, a: Type, b: Type, is_assignment: bool) -> Option<[Type; 2]> {
-    let pointee = |ty| if let Type::Pointer(to) = ty { to.pointee } else { ty };
     let meant = match (a.scalar(), b.scalar()) {
         (Some(_), Some(amount)) if operator.is_shift() && amount.is_integer() => match b {
             Type::Scalar(_) if amount.converts_to(Scalar::U32) => [a, a.with_scalar(Scalar::U32)],
@@ -194,7 +193,7 @@ fn meant_operands(operator: BinaryOp, a: Type, b: Type, is_assignment: bool) -> 
             [Some(a.with_scalar(second.concrete())).filter(|_| !is_assignment)?, b]
         }
         (Some(first), Some(_)) => [a, b.with_scalar(first.concrete())],
-        _ => [pointee(a), pointee(b)],
+        _ => [a.without_pointer(), b.without_pointer()],
     };
     operator.accepts(meant[0], meant[1]).then_some(meant)
 }

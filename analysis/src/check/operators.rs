@@ -16,6 +16,7 @@ impl Checker<'_> {
         match (ty, call.resolve(operator.overloads())) {
             (Type::Unknown, _) => Typed::UNKNOWN,
             (Type::Pointer(to), _) if operator == UnaryOp::Dereference => {
+                let to = to.get();
                 Typed::reference(to.pointee, to.space, to.access)
             }
             (_, Some(_)) => {

@@ -31,7 +31,7 @@ impl Checker<'_> {
             (_, Type::Pointer(_)) if self.address(id) == Some(target) => {
                 operator("Pass the address", "&", UnaryOp::Dereference)
             }
-            (Type::Pointer(to), _) if to.pointee == target => operator("Use the value", "*", UnaryOp::AddressOf),
+            (Type::Pointer(to), _) if to.get().pointee == target => operator("Use the value", "*", UnaryOp::AddressOf),
             (Type::Scalar(scalar), Type::Vector(_, component)) if scalar.converts_to(component) => {
                 Some(Fix::wrap(format!("Make a `{target}` of it"), range, &format!("{target}("), ")"))
             }
@@ -76,7 +76,7 @@ impl Checker<'_> {
             // Only a constructor or a literal says that losing the fraction is meant.
             let may_truncate = call.explicit.is_some() || matches!(self.code[id].kind, ExprKind::Literal(..));
             let conversion = wrong.conversion.filter(|_| may_truncate || !ty.scalar().is_some_and(Scalar::is_float));
-            let pointee = if let Type::Pointer(to) = ty { Some(to.pointee) } else { None };
+            let pointee = ty.as_pointer().map(|to| to.pointee);
             converted[wrong.argument] = conversion.or(pointee).or(self.address(id)).unwrap_or(ty);
         }
         let to_float = |ty: Type| match (ty.scalar(), float) {

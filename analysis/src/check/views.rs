@@ -10,7 +10,7 @@ use crate::{Type, Value};
 fn tail(viewed: Type) -> Option<(i128, i128)> {
     let (offset, array) = match viewed {
         _ if !viewed.holds(Contents::RUNTIME_SIZE) => return None,
-        Type::Struct(structure) => structure.members.last().map(|last| (last.offset, last.ty))?,
+        Type::Struct(structure) => structure.get().members.last().map(|last| (last.offset, last.ty))?,
         _ => (0, viewed),
     };
     Some((offset.into(), array.layout().size.into()))

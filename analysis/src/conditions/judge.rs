@@ -182,7 +182,7 @@ impl Judge<'_> {
         if let Some(exact) = exact.filter(|_| {
             finding.severity == Severity::Error && exact_configurations(self.db, self.decl.source(self.db)).len() > 1
         }) {
-            let flags: Vec<_> = exact.flags().map(|(flag, _)| flag.as_str()).collect();
+            let flags: Vec<_> = exact.flags().map(|(flag, _)| flag).collect();
             finding.note(format!("in the configuration [{}]", flags.join(", ")));
         }
         needed

@@ -60,7 +60,7 @@ impl Choice {
     }
 
     pub fn configuration(&self) -> Configuration {
-        let mut flags: Flags = self.base.flags().cloned().collect();
+        let mut flags: Flags = self.base.flags().collect();
         flags.extend(self.decided.clone());
         Configuration::new(flags, false, self.base.root)
     }

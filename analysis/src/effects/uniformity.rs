@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
                     .map_or(Node::UNIFORM, |variance| graph.add(Cause::Source(variance, Source::Input(local)), [])),
                 None => graph.add(Cause::Parameter(index), []),
             });
-            if matches!(input.ty, Type::Pointer(to) if to.space == AddressSpace::Function) {
+            if matches!(input.ty, Type::Pointer(to) if to.get().space == AddressSpace::Function) {
                 values[index] = graph.add(Cause::Contents(index), []);
                 outputs.contents.push((index, graph.add(Cause::Join, [])));
             }
@@ -281,7 +281,9 @@ impl<'a> Builder<'a> {
 /// A structure is only as uniform as its least uniform member.
 fn input_variance(ty: Type, interface: Interface, stage: Stage) -> Option<Variance> {
     match ty {
-        Type::Struct(structure) => structure.members.iter().filter_map(|it| member_variance(it.interface, stage)).max(),
+        Type::Struct(structure) => {
+            structure.get().members.iter().filter_map(|it| member_variance(it.interface, stage)).max()
+        }
         _ => member_variance(interface, stage),
     }
 }

@@ -17,8 +17,8 @@ impl Constant<'_> {
         let is_abstract = self.ty.is_abstract();
         match self.ty {
             Type::Scalar(scalar) => return write_scalar(f, scalar, self.value, is_typed),
-            Type::Struct(result) if matches!(result.origin, Origin::Frexp | Origin::Modf) => {
-                return self.write_split(f, result.origin);
+            Type::Struct(result) if let origin @ (Origin::Frexp | Origin::Modf) = result.get().origin => {
+                return self.write_split(f, origin);
             }
             Type::Vector(size, _) if is_abstract => write!(f, "vec{size}(")?,
             Type::Matrix { columns, rows, .. } if is_abstract => write!(f, "mat{columns}x{rows}(")?,

@@ -134,7 +134,7 @@ impl Data {
 
 pub(super) fn part_count(ty: Type) -> Option<usize> {
     match ty {
-        Type::Struct(structure) => Some(structure.members.len()),
+        Type::Struct(structure) => Some(structure.get().members.len()),
         _ => Some(ty.elements()?.1.value()? as usize),
     }
 }

@@ -202,7 +202,7 @@ impl Machine<'_> {
 
 /// The type of a value, or of what it points to.
 pub(super) fn stored_type(checked: &Checked, id: ExprId) -> Type {
-    if let Type::Pointer(to) = checked[id].ty { to.pointee } else { checked[id].ty }
+    checked[id].ty.without_pointer()
 }
 
 pub(super) fn index_step(ty: Type, index: Option<usize>) -> Step {
@@ -215,7 +215,7 @@ pub(super) fn member_step(code: &Code, checked: &Checked, id: ExprId) -> Step {
     let component = |letter: u8| b"xyzwrgba".iter().position(|&it| it == letter).unwrap_or(0) % 4;
     match (stored_type(checked, base), code[member].as_bytes()) {
         (Type::Struct(structure), _) => {
-            structure.member(&code[member]).map_or(Step::Any, |(index, _)| Step::Part(index))
+            structure.get().member(&code[member]).map_or(Step::Any, |(index, _)| Step::Part(index))
         }
         (Type::Vector(..), &[letter]) => Step::Part(component(letter)),
         (Type::Vector(..), letters) => Step::Swizzle(letters.iter().map(|&letter| component(letter) as u8).collect()),

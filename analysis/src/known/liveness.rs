@@ -135,7 +135,7 @@ fn cell_count(ty: Type) -> u32 {
     match ty {
         Type::Vector(size, _) => size.into(),
         Type::Struct(structure) if ty.layout().size <= MAX_SIZE => {
-            structure.members.iter().map(|member| cell_count(member.ty)).sum()
+            structure.get().members.iter().map(|member| cell_count(member.ty)).sum()
         }
         _ => 1,
     }
@@ -176,7 +176,7 @@ impl Walk<'_> {
             (Type::Vector(..), Step::Part(index)) => Some(1 << index),
             (Type::Vector(..), Step::Swizzle(indices)) => Some(indices.iter().fold(0, |mask, index| mask | 1 << index)),
             (Type::Struct(structure), Step::Part(index)) if ty.layout().size <= MAX_SIZE => {
-                let before: u32 = structure.members[..index].iter().map(|member| cell_count(member.ty)).sum();
+                let before: u32 = structure.get().members[..index].iter().map(|member| cell_count(member.ty)).sum();
                 Some(u64::MAX >> (MAX_CELLS - cell_count(ty.part(index)).max(1)) << before)
             }
             _ => None,

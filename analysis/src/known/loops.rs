@@ -205,7 +205,7 @@ impl Machine<'_> {
             }
             (ExprKind::Local(local), _) => {
                 self.forget_target(&self.frame.locals[local.index()].clone());
-                if !matches!(checked[root].ty, Type::Pointer(to) if to.space != AddressSpace::Private) {
+                if !matches!(checked[root].ty, Type::Pointer(to) if to.get().space != AddressSpace::Private) {
                     self.memory.forget_privates();
                 }
             }

@@ -15,7 +15,7 @@ use crate::order::dependencies;
 use crate::types::{AddressSpace, Contents, Interface};
 use crate::validate::any_item;
 use crate::vocabulary::{AttributeKind, Stage};
-use crate::{Item, Rule, Source, Type, lower};
+use crate::{Item, Name, Rule, Source, Type, lower};
 
 /// WebGPU's default limits.
 const MAX_SIZES: [i128; 3] = [256, 256, 64];
@@ -105,7 +105,7 @@ fn bytes_of(db: &dyn Db, item: Item) -> (u64, bool) {
 struct Port<'db> {
     location: u32,
     ty: Type,
-    name: &'db str,
+    name: Name,
     field: &'db Field,
 }
 
@@ -126,9 +126,9 @@ fn ports(db: &dyn Db, item: Item, stage: Stage) -> Option<Vec<Port<'_>>> {
         let wired = match checked[field.ty].ty {
             ty if ty.holds(Contents::UNKNOWN) => return None,
             Type::Struct(it) => {
-                it.as_ref().members.iter().map(|member| (member.name.as_str(), member.ty, member.interface)).collect()
+                it.get().members.iter().map(|member| (member.name.clone(), member.ty, member.interface)).collect()
             }
-            ty => vec![(field.name.as_str(), ty, own)],
+            ty => vec![(field.name.clone(), ty, own)],
         };
         wired.iter().all(|(.., interface)| !interface.broken).then_some(())?;
         ports.extend(

@@ -1,8 +1,9 @@
 //! Arrays and structures.
 
-use internment::Intern;
+use std::sync::Arc;
 
 use super::{Contents, Layout, Scalar, Type};
+use crate::intern::Interned;
 use crate::vocabulary::BuiltinValue;
 use crate::{Item, Name};
 
@@ -11,12 +12,12 @@ use crate::{Item, Name};
 pub enum Count {
     Fixed(u32),
     Runtime,
-    Override(Intern<OverrideCount>),
+    Override(Interned<OverrideCount>),
     /// It is written down, but its value is not known to us.
     Unknown,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OverrideCount {
     /// The override that is the count; or, for a longer expression, where that is written, since no two are the same.
     identity: (Item, Option<u32>),
@@ -27,14 +28,14 @@ pub struct OverrideCount {
 
 impl Count {
     pub(crate) fn of_override(identity: (Item, Option<u32>), label: Name, value: Option<u32>) -> Self {
-        Self::Override(Intern::new(OverrideCount { identity, label, value }))
+        Self::Override(Interned::new(OverrideCount { identity, label, value }))
     }
 
     /// The count once the pipeline is created, if we know it.
     pub fn value(self) -> Option<u32> {
         match self {
             Self::Fixed(count) => Some(count),
-            Self::Override(count) => count.value,
+            Self::Override(count) => count.get().value,
             Self::Runtime | Self::Unknown => None,
         }
     }
@@ -53,7 +54,7 @@ impl Count {
     }
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayType {
     pub element: Type,
     pub count: Count,
@@ -110,6 +111,19 @@ impl Member {
 }
 
 impl StructType {
+    /// Lays the members out, in order.
+    pub(super) fn new(origin: Origin, name: Name, mut members: Vec<Member>) -> Arc<Self> {
+        let (mut layout, mut contents, mut depth) = (Layout { size: 0, align: 1 }, Contents::empty(), 0);
+        for member in &mut members {
+            member.offset = layout.size.next_multiple_of(member.layout.align);
+            layout = Layout { size: member.offset + member.layout.size, align: layout.align.max(member.layout.align) };
+            contents |= member.ty.contents();
+            depth = depth.max(member.ty.depth() + 1);
+        }
+        layout.size = layout.stride();
+        Arc::new(Self { origin, name, members, contents, layout, depth })
+    }
+
     /// Whether a syntax error may have hidden some members. A last member without a name stands for them.
     pub fn is_incomplete(&self) -> bool {
         self.members.last().is_none_or(|last| last.name.is_empty())
@@ -151,27 +165,18 @@ impl Type {
         }
         let size = element.layout().stride().saturating_mul(count.value().unwrap_or(1).into());
         let layout = Layout { size, align: element.layout().align };
-        Self::Array(Intern::new(ArrayType { element, count, contents, layout, depth: element.depth() + 1 }))
+        Self::Array(Interned::new(ArrayType { element, count, contents, layout, depth: element.depth() + 1 }))
     }
 
-    /// Lays the members out, in order.
-    pub fn structure(origin: Origin, name: impl Into<Name>, mut members: Vec<Member>) -> Self {
-        let (mut layout, mut contents, mut depth) = (Layout { size: 0, align: 1 }, Contents::empty(), 0);
-        for member in &mut members {
-            member.offset = layout.size.next_multiple_of(member.layout.align);
-            layout = Layout { size: member.offset + member.layout.size, align: layout.align.max(member.layout.align) };
-            contents |= member.ty.contents();
-            depth = depth.max(member.ty.depth() + 1);
-        }
-        layout.size = layout.stride();
-        Self::Struct(Intern::new(StructType { origin, name: name.into(), members, contents, layout, depth }))
+    pub fn structure(origin: Origin, name: impl Into<Name>, members: Vec<Member>) -> Self {
+        Self::Struct(Interned::new(StructType::new(origin, name.into(), members)))
     }
 
     /// The declaration of a structure, or of one that this points to.
     pub fn declaration(self) -> Option<Item> {
         match self {
-            Self::Struct(structure) if let Origin::Declared(item) = structure.origin => Some(item),
-            Self::Pointer(pointer) => pointer.pointee.declaration(),
+            Self::Struct(structure) if let Origin::Declared(item) = structure.get().origin => Some(item),
+            Self::Pointer(pointer) => pointer.get().pointee.declaration(),
             _ => None,
         }
     }

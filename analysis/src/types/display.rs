@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{AddressSpace, Count, Scalar, Texture, TextureClass, Type};
+use super::{AddressSpace, ArrayType, Count, PointerType, Scalar, Texture, TextureClass, Type};
 
 impl Display for Scalar {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -18,18 +18,22 @@ impl Display for Type {
             Self::Vector(size, scalar) => write!(f, "vec{size}{}", Component(scalar)),
             Self::Matrix { columns, rows, scalar } => write!(f, "mat{columns}x{rows}{}", Component(scalar)),
             Self::Atomic(size, scalar) => write!(f, "atomic<{}>", Self::sized(size, scalar)),
-            Self::Array(array) if array.count == Count::Runtime => write!(f, "array<{}>", array.element),
-            Self::Array(array) => write!(f, "array<{}, {}>", array.element, array.count),
+            Self::Array(array) => match array.get() {
+                ArrayType { element, count: Count::Runtime, .. } => write!(f, "array<{element}>"),
+                ArrayType { element, count, .. } => write!(f, "array<{element}, {count}>"),
+            },
             Self::BindingArray(array) => write!(f, "binding_{}", Self::Array(array)),
             Self::Cooperative(matrix) => write!(f, "{matrix}"),
             Self::Tracing(tracing) => write!(f, "{tracing}"),
-            Self::Struct(structure) => write!(f, "{}", structure.name),
+            Self::Struct(structure) => write!(f, "{}", structure.get().name),
             Self::Buffer(Count::Runtime) => write!(f, "buffer"),
             Self::Buffer(size) => write!(f, "buffer<{size}>"),
-            Self::Pointer(to) if to.space == AddressSpace::Storage => {
-                write!(f, "ptr<storage, {}, {}>", to.pointee, to.access)
-            }
-            Self::Pointer(to) => write!(f, "ptr<{}, {}>", to.space, to.pointee),
+            Self::Pointer(to) => match to.get() {
+                PointerType { space: AddressSpace::Storage, pointee, access } => {
+                    write!(f, "ptr<storage, {pointee}, {access}>")
+                }
+                PointerType { space, pointee, .. } => write!(f, "ptr<{space}, {pointee}>"),
+            },
             Self::Texture(texture) => write!(f, "{texture}"),
             Self::Sampler { comparison } => write!(f, "sampler{}", if comparison { "_comparison" } else { "" }),
         }
@@ -52,7 +56,7 @@ impl Display for Count {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Fixed(count) => write!(f, "{count}"),
-            Self::Override(count) => write!(f, "{}", count.label),
+            Self::Override(count) => write!(f, "{}", count.get().label),
             Self::Runtime | Self::Unknown => write!(f, "_"),
         }
     }

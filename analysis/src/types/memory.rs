@@ -1,8 +1,7 @@
 //! Where values live, and how much room they take.
 
-use internment::Intern;
-
 use super::{Count, Type};
+use crate::intern::Interned;
 use crate::vocabulary::{Extension, Gate};
 use crate::words::words;
 
@@ -86,13 +85,13 @@ impl Layout {
 
 impl Type {
     pub fn pointer(space: AddressSpace, pointee: Type, access: Access) -> Self {
-        Self::Pointer(Intern::new(PointerType { space, pointee, access }))
+        Self::Pointer(Interned::new(PointerType { space, pointee, access }))
     }
 
     /// The distance between the elements of an array, or the columns of a matrix.
     pub fn stride(self) -> Option<u64> {
         match self {
-            Self::Array(array) => Some(array.element.layout().stride()),
+            Self::Array(array) => Some(array.get().element.layout().stride()),
             Self::Matrix { rows, scalar, .. } => Some(Self::Vector(rows, scalar).layout().stride()),
             _ => None,
         }
@@ -109,8 +108,8 @@ impl Type {
                 let column = Self::Vector(rows, scalar).layout();
                 Layout { size: u64::from(columns) * column.stride(), align: column.align }
             }
-            Self::Array(array) => array.layout,
-            Self::Struct(structure) => structure.layout,
+            Self::Array(array) => array.get().layout,
+            Self::Struct(structure) => structure.get().layout,
             Self::Buffer(Count::Fixed(size)) => Layout { size: size.into(), align: 1 },
             _ => Layout { size: 0, align: 1 },
         }

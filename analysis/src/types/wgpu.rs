@@ -2,9 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use internment::Intern;
-
-use super::{ArrayType, Contents, Count, Member, Origin, Scalar, Type};
+use super::{ArrayType, Contents, Count, Member, Origin, Scalar, StructType, Type};
+use crate::intern::Interned;
 use crate::words::words;
 
 /// The opaque types of ray tracing.
@@ -44,12 +43,12 @@ impl Type {
 
     pub(crate) fn binding_array(element: Type, count: Count) -> Self {
         let contents = element.contents() | Contents::BINDINGS;
-        Self::BindingArray(Intern::new(ArrayType { element, count, contents, layout: element.layout(), depth: 1 }))
+        Self::BindingArray(Interned::new(ArrayType { element, count, contents, layout: element.layout(), depth: 1 }))
     }
 
     /// What each resource of a variable of this type is.
     pub fn bound(self) -> Self {
-        if let Self::BindingArray(array) = self { array.element } else { self }
+        if let Self::BindingArray(array) = self { array.get().element } else { self }
     }
 
     pub(crate) fn ray_description() -> Self {
@@ -87,8 +86,10 @@ impl Type {
     }
 }
 
+/// The table of predeclared names holds it.
 fn predeclared(name: &str, members: &[(&str, Type)]) -> Type {
-    Type::structure(Origin::Predeclared, name, members.iter().map(|&(name, ty)| Member::new(name, ty)).collect())
+    let members = members.iter().map(|&(name, ty)| Member::new(name, ty)).collect();
+    Type::Struct(Interned::permanent(StructType::new(Origin::Predeclared, name.into(), members)))
 }
 
 impl Display for Tracing {

@@ -71,7 +71,7 @@ fn openings(analysis: Analysis, wrappers: &BTreeMap<String, String>) -> Edits {
     for (item, (body, checked)) in analysis.items().filter_map(|item| Some((item, analysis.body(item)?))) {
         for id in body.code.expr_ids().filter(|&id| matches!(body.code[id].kind, ExprKind::Index(..))) {
             let end = body.code[id].range.end() + analysis.start_of(item);
-            if matches!(checked[id].ty, Type::Struct(it) if wrappers.contains_key(&*it.name))
+            if matches!(checked[id].ty, Type::Struct(it) if wrappers.contains_key(&*it.get().name))
                 && !analysis.text()[end.into()..].starts_with(OPENING)
             {
                 edits.push((TextRange::empty(end), OPENING.into()));
@@ -117,6 +117,7 @@ impl Fitter<'_> {
         Ok(match (&self.module.types[handle].inner, ty) {
             (&TypeInner::BindingArray { base, .. }, _) => self.fit(base, ty.bound(), is_std140)?,
             (&TypeInner::Array { base, size, stride }, Type::Array(array)) => {
+                let array = array.get();
                 let element = self.fit(base, array.element, is_std140)?;
                 let align = element.std140.align.max(STD140);
                 let stride = if is_std140 { element.std140.size.next_multiple_of(align) } else { stride.into() };
@@ -137,6 +138,7 @@ impl Fitter<'_> {
                 }
             }
             (TypeInner::Struct { members, .. }, Type::Struct(structure)) => {
+                let structure = structure.get();
                 let key = (structure.origin, is_std140);
                 if !self.fitted.contains_key(&key) {
                     let fit = self.structure(members, &structure, is_std140)?;

@@ -33,7 +33,7 @@ fn structure(structure: &StructType, speller: &Speller) -> String {
             Element::Number(Scalar::F64) => "double".into(),
             Element::Number(scalar) if scalar.is_integer() && scalar.is_signed() => format!("int{}_t", scalar.bits()),
             Element::Number(scalar) => format!("uint{}_t", scalar.bits()),
-            Element::Struct(inner) => format!("struct {}", speller.name(inner)),
+            Element::Struct(inner) => format!("struct {}", speller.name(&inner)),
         };
         // A flexible array cannot be the only member.
         let is_alone = member.offset == 0 && shape.lengths.first() == Some(&0);

@@ -1,5 +1,7 @@
 //! A structure as languages without WGSL's alignment rules see it: numbers in arrays, with all padding spelled out.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_analysis::types::{Contents, Member, Scalar, StructType};
 use shaderd_analysis::{Name, Type};
@@ -13,7 +15,7 @@ pub(super) struct Shape {
 
 pub(super) enum Element {
     Number(Scalar),
-    Struct(&'static StructType),
+    Struct(Arc<StructType>),
 }
 
 impl Shape {
@@ -23,10 +25,10 @@ impl Shape {
         let element = loop {
             let padded = |size: u8| u64::from(if lengths.is_empty() { size } else { size.next_power_of_two() });
             let (length, inner) = match ty {
-                Type::Array(array) => (array.count.value().unwrap_or(0).into(), array.element),
+                Type::Array(array) => (array.get().count.value().unwrap_or(0).into(), ty.part(0)),
                 Type::Matrix { columns, rows, scalar } => (columns.into(), Type::Vector(rows, scalar)),
                 Type::Vector(size, scalar) | Type::Atomic(size @ 2.., scalar) => (padded(size), Type::Scalar(scalar)),
-                Type::Struct(structure) => break Element::Struct(structure.as_ref()),
+                Type::Struct(structure) => break Element::Struct(structure.get()),
                 Type::Scalar(scalar) | Type::Atomic(_, scalar) => break Element::Number(scalar),
                 _ => unreachable!("the host cannot see a `{ty}`"),
             };
@@ -58,9 +60,10 @@ pub(super) fn is_among(words: &str, name: &str) -> bool {
 
 impl Speller {
     /// `is_in_use` holds for the names that only a type cannot have.
-    pub fn new(structs: &[&StructType], is_keyword: fn(&str) -> bool, is_in_use: fn(&str) -> bool) -> Self {
+    pub fn new(structs: &[Arc<StructType>], is_keyword: fn(&str) -> bool, is_in_use: fn(&str) -> bool) -> Self {
         let mut taken = Taken::new(structs.iter().map(|it| &it.name));
-        let spelled = |it: &&StructType| (it.name.clone(), taken.spell(&it.name, |it| is_keyword(it) || is_in_use(it)));
+        let spelled =
+            |it: &Arc<StructType>| (it.name.clone(), taken.spell(&it.name, |it| is_keyword(it) || is_in_use(it)));
         Self { is_keyword, types: structs.iter().map(spelled).collect() }
     }
 

@@ -65,7 +65,7 @@ fn entry_point(analysis: Analysis, item: Item, stage: Stage, used: &Footprint) -
 fn ports(name: Option<&str>, ty: Type, interface: Interface) -> Vec<Value> {
     match (ty, interface.builtin.map(Word::word)) {
         (Type::Struct(it), None) => {
-            it.members.iter().flat_map(|it| ports(Some(&it.name), it.ty, it.interface)).collect()
+            it.get().members.iter().flat_map(|it| ports(Some(&it.name), it.ty, it.interface)).collect()
         }
         (_, builtin) => {
             vec![json!({"name": name, "type": ty.to_string(), "location": interface.location, "builtin": builtin})]

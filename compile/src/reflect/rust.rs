@@ -67,7 +67,7 @@ fn ty(shape: &Shape, speller: &Speller) -> String {
     let element = match shape.element {
         Element::Number(Scalar::F16) => "u16",
         Element::Number(scalar) => scalar.name(),
-        Element::Struct(structure) => speller.name(structure),
+        Element::Struct(ref structure) => speller.name(structure),
     };
     shape.lengths.iter().rev().fold(element.into(), |inner, length| format!("[{inner}; {length}]"))
 }

@@ -53,11 +53,12 @@ fn view(ty: Type, offset: &str, depth: usize, speller: &Speller) -> String {
             format!("new {}Array(buffer, {offset}, {})", array_kind(scalar), product(&lengths))
         }
         (_, Type::Array(array)) => {
+            let array = array.get();
             let offset = format!("{offset} + $i{depth} * {}", array.element.layout().stride());
             let element = view(array.element, &offset, depth + 1, speller);
             format!("Array.from({{ length: {} }}, (_, $i{depth}) => {element})", product(&lengths[..1]))
         }
-        (Element::Struct(inner), _) => format!("{}.views(buffer, {offset})", speller.name(inner)),
+        (Element::Struct(inner), _) => format!("{}.views(buffer, {offset})", speller.name(&inner)),
     }
 }
 

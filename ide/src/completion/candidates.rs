@@ -17,7 +17,7 @@ use crate::Kind;
 use crate::cursor::Cursor;
 use crate::matching::{Match, matches};
 use crate::occurrence::{all_words, argument_words};
-use crate::symbol::{Symbol, fields, pointee};
+use crate::symbol::{Symbol, fields};
 
 /// The best is the least.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -207,8 +207,9 @@ impl<'a> Collector<'a> {
     }
 
     fn members(&mut self, ty: Type) {
-        match pointee(ty) {
+        match ty.without_pointer() {
             Type::Struct(structure) => {
+                let structure = structure.get();
                 for (index, member) in structure.members.iter().enumerate().filter(|(_, it)| !it.name.is_empty()) {
                     self.symbol(
                         &member.name,

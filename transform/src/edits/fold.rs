@@ -21,7 +21,7 @@ pub fn fold(unit: &Unit, id: ExprId) -> Option<Fix> {
         Phase::Override => return None,
         Phase::Runtime => &unit.block.and_then(|_| unit.facts().value(id)).filter(|known| known.is_exact())?.value,
     };
-    let is_writable = !matches!(typed.ty, Type::Struct(it) if !matches!(it.origin, Origin::Declared(_)));
+    let is_writable = !matches!(typed.ty, Type::Struct(it) if !matches!(it.get().origin, Origin::Declared(_)));
     if !(is_writable && typed.ty.concrete().layout().size <= MAX_BYTES && unit.is_value(id))
         || is_spelled_out(unit, id)
         || unit.is_statement(id)

@@ -89,7 +89,7 @@ impl Builder<'_> {
         let tags = &summary.uniformity;
         let mut contents: SmallVec<[Node; 6]> = values.into();
         for (index, id, _) in self.function.pointer_arguments(arguments) {
-            if let Type::Pointer(to) = self.function.checked[id].ty {
+            if let Some(to) = self.function.checked[id].ty.as_pointer() {
                 contents[index] = self.contents(id, values[index], to.space, to.access);
             }
         }
