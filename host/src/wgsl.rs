@@ -46,13 +46,6 @@ impl Shape {
     pub(crate) fn of(text: &str) -> Self {
         let words: Vec<_> = outermost(text).collect();
         let mut starts = (0..words.len()).filter(|&at| at == 0 || matches!(words[at - 1], ";" | "}"));
-        let is_sure = |words: &[&str]| match *words {
-            ["fn" | "struct" | "alias" | "override" | "enable" | "requires", name, ..] => is_name(name),
-            ["@", "vertex" | "fragment" | "compute" | "group" | "binding", ..] => true,
-            ["var", "<", space, ..] => space != "function",
-            ["var", _, ":", kind, ..] => kind.starts_with("texture") || kind.starts_with("sampler"),
-            _ => false,
-        };
         let could_declare = |at: usize| match words[at..] {
             ["const" | "const_assert" | "diagnostic" | "import" | ";", ..] | ["@"] | ["@", _] => true,
             [typed] => typed.starts_with(HOLE) || KEYWORDS.iter().any(|keyword| keyword.starts_with(typed)),
@@ -60,8 +53,7 @@ impl Shape {
             [] => true,
         };
         let name = words.iter().zip(&words[1.min(words.len())..]).position(|(&it, &next)| is_name(it) && next == ":");
-        let is_damaged = || is_damaged_module(&words) && is_balanced(text);
-        if (0..words.len()).any(|at| is_sure(&words[at..])) || starts.all(could_declare) || is_damaged() {
+        if has_sure_declaration(&words) || starts.all(could_declare) || is_damaged_module(text) {
             Self::Declarations
         } else if name.is_some_and(|name| name == 0 || words[0] == "@") && !words.contains(&";") {
             Self::Members
@@ -83,12 +75,28 @@ impl Shape {
     }
 }
 
-/// Whether the outermost words hold a `const` or what was meant as a declaration, and nothing that starts a statement.
-/// A piece that does not parse is not checked, so stray text must not make one of a module.
-fn is_damaged_module(words: &[&str]) -> bool {
+fn has_sure_declaration(words: &[&str]) -> bool {
+    (0..words.len()).any(|at| match words[at..] {
+        ["fn" | "struct" | "alias" | "override" | "enable" | "requires", name, ..] => is_name(name),
+        ["@", "vertex" | "fragment" | "compute" | "group" | "binding", ..] => true,
+        ["var", "<", space, ..] => space != "function",
+        ["var", _, ":", kind, ..] => kind.starts_with("texture") || kind.starts_with("sampler"),
+        _ => false,
+    })
+}
+
+/// Whether a stray bracket hides a declaration, or there is a `const` or a misspelled keyword and no statement.
+/// A piece that does not parse is not checked, so a slip must not make one of a module.
+fn is_damaged_module(text: &str) -> bool {
+    if has_sure_declaration(&Vec::from_iter(placed(text).map(|it| it.word))) {
+        return true;
+    }
+    // No statement is ever inside square brackets, so they need not match.
+    let text = &text.replace(['[', ']'], ".");
+    let words: Vec<_> = outermost(text).collect();
     let starts_statement = |part: &[&str]| match *part {
         [first, ..] if STATEMENT_STARTS.contains(&first) || first.contains(HOLE) => true,
-        [_, "(" | "[" | "." | "=" | "+" | "-", ..] | [_, _, "=", ..] if !is_name(part[1]) => true,
+        [_, "(" | "." | "=" | "+" | "-", ..] | [_, _, "=", ..] if !is_name(part[1]) => true,
         _ => false,
     };
     let has_const = |part: &[&str]| part.windows(3).any(|it| matches!(it, ["const", _, ":" | "="]));
@@ -97,7 +105,8 @@ fn is_damaged_module(words: &[&str]) -> bool {
         _ => false,
     };
     let parts = || words.split_inclusive(|&word| matches!(word, ";" | "}"));
-    parts().any(|part| has_const(part) || has_misspelled_keyword(part))
+    is_balanced(text)
+        && parts().any(|part| has_const(part) || has_misspelled_keyword(part))
         && parts().all(|part| has_const(part) || !starts_statement(part))
 }
 
