@@ -2,22 +2,20 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::fs::Metadata;
 use std::io;
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use shaderd_analysis::{Diagnostic, Rule, Severity};
 use shaderd_compile::{Compiler, Refusal, Target};
-use shaderd_project::{
-    Batch, Config, Contents, Finder, Language, Loader, diagnostics, is_spare_name, naga_job, read, real_path, shaders,
-};
+use shaderd_project::{Batch, Contents, Finder, Language, Loader, diagnostics, is_spare_name, naga_job, read};
 use shaderd_syntax::in_parallel;
 
-use crate::arguments::{Resolver, SettingsArguments, shortened};
+use crate::arguments::SettingsArguments;
+use crate::files::{Gathered, Input, gather};
 use crate::report::{File, Format, Report};
 use crate::{Status, fail, print, tell};
 
@@ -40,15 +38,6 @@ pub struct Check {
     settings: SettingsArguments,
 }
 
-pub struct Shader {
-    /// As the user wrote it, or below a folder that they wrote.
-    pub path: PathBuf,
-    full: PathBuf,
-    is_named: bool,
-    bytes: u64,
-    pub config: Config,
-}
-
 /// No report for a host file that turns out to hold no shader.
 type Outcome = Result<Option<Report>, String>;
 
@@ -60,18 +49,16 @@ impl Check {
         }
         let settings = Arc::new(settings);
         let mut finder = Finder::new(settings.clone(), Vec::new());
-        let Gathered { shaders, folders, mut failures } =
+        let Gathered { inputs, folders, mut failures } =
             gather(&self.paths, &mut finder, |path| Language::of(path).is_some());
         let (mut report, mut checked) = (Report::new(self.format), 0);
-        for file in finder.settings_files() {
-            report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
-        }
-        let batch = Batch::new(settings, folders, shaders.iter().map(|shader| &*shader.full));
-        for outcome in check_all(&batch, &shaders, self.format) {
+        report.add_settings(&finder);
+        let batch = Batch::new(settings, folders, inputs.iter().map(|input| &*input.full));
+        for outcome in check_all(&batch, &inputs, self.format) {
             match outcome {
                 Ok(None) => {}
-                Ok(Some(of_shader)) => {
-                    report.append(of_shader);
+                Ok(Some(of_input)) => {
+                    report.append(of_input);
                     checked += 1;
                 }
                 Err(failure) => failures.push(failure),
@@ -88,66 +75,25 @@ impl Check {
     }
 }
 
-pub struct Gathered {
-    /// Each once, in the order given. One that the user names is there even if it is excluded.
-    pub shaders: Vec<Shader>,
-    /// The real paths of those that the user names.
-    folders: Vec<PathBuf>,
-    pub failures: Vec<String>,
-}
-
-pub fn gather(paths: &[PathBuf], finder: &mut Finder, also: fn(&Path) -> bool) -> Gathered {
-    let (mut found, mut folders, mut failures, mut seen) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
-    let mut resolver = Resolver::default();
-    let mut add = |path: &Path, metadata: io::Result<Metadata>, named: bool| {
-        let full = resolver.resolve(path);
-        let config = finder.config(Some(&full));
-        if (named || !config.excluded) && seen.insert(full.clone()) {
-            found.push(Shader {
-                path: path.strip_prefix(".").unwrap_or(path).to_owned(),
-                full,
-                is_named: named,
-                bytes: metadata.map_or(0, |it| it.len()),
-                config,
-            });
-        }
-    };
-    for path in paths {
-        let metadata = path.metadata();
-        if metadata.as_ref().is_ok_and(Metadata::is_dir) {
-            folders.push(real_path(path));
-            for file in shaders(path, also) {
-                match file {
-                    Ok(file) => add(&file, file.metadata(), false),
-                    Err(unreadable) => failures.push(unreadable.to_string()),
-                }
-            }
-        } else {
-            add(path, metadata, true);
-        }
-    }
-    Gathered { shaders: found, folders, failures }
-}
-
-/// In parallel, with the outcomes in the order of the shaders.
-fn check_all(batch: &Batch, shaders: &[Shader], format: Format) -> Vec<Outcome> {
-    let outcomes: Vec<_> = shaders.iter().map(|_| OnceLock::new()).collect();
+/// In parallel, with the outcomes in the order of the inputs.
+fn check_all(batch: &Batch, inputs: &[Input], format: Format) -> Vec<Outcome> {
+    let outcomes: Vec<_> = inputs.iter().map(|_| OnceLock::new()).collect();
     // A large file at the end would leave the other cores idle. Small ones stay beside those that share their imports.
-    let mut queue: Vec<_> = shaders.iter().zip(&outcomes).collect();
-    queue.sort_by_key(|(shader, _)| Reverse(shader.bytes / (8 << 10)));
+    let mut queue: Vec<_> = inputs.iter().zip(&outcomes).collect();
+    queue.sort_by_key(|(input, _)| Reverse(input.bytes / (8 << 10)));
     let worker = || {
         // A loader is left to the end of the process, which frees it faster.
         let (mut loader, mut compiler) = (ManuallyDrop::new(batch.loader()), Compiler::default());
-        move |&(shader, outcome): &(&Shader, &OnceLock<Outcome>)| {
-            outcome.get_or_init(|| check(shader, format, &mut loader, &mut compiler));
+        move |&(input, outcome): &(&Input, &OnceLock<Outcome>)| {
+            outcome.get_or_init(|| check(input, format, &mut loader, &mut compiler));
         }
     };
     in_parallel(&queue, worker(), worker);
     outcomes.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
-fn check(shader: &Shader, format: Format, loader: &mut Loader, compiler: &mut Compiler) -> Outcome {
-    let Shader { path, full, is_named, config, .. } = shader;
+fn check(input: &Input, format: Format, loader: &mut Loader, compiler: &mut Compiler) -> Outcome {
+    let Input { path, full, is_named, config, .. } = input;
     let mut report = Report::new(format);
     let sources = match (read(path), Language::of(path)) {
         (Ok(Contents::Text(text)), None) => vec![loader.load(full, text, config.clone())],

@@ -13,8 +13,9 @@ use shaderd_syntax::format::{Options, format};
 use shaderd_syntax::{Text, TextRange};
 
 use crate::arguments::SettingsArguments;
-use crate::fmt::tell_problems;
-use crate::shader::{Shader, deliver, keep_apart, read_text};
+use crate::files::{deliver, keep_apart, read_text};
+use crate::report::tell_problems;
+use crate::shader::Shader;
 use crate::{Status, fail, report, tell};
 
 #[derive(Args)]
@@ -42,11 +43,7 @@ pub struct Compile {
 }
 
 impl Compile {
-    pub fn run(self) -> io::Result<Status> {
-        Ok(self.compile().err().unwrap_or(Status::Fine))
-    }
-
-    fn compile(self) -> Result<(), Status> {
+    pub fn run(self) -> Result<(), Status> {
         let Self { file, to, entry, target_version, strip, output, settings } = self;
         let version = |text: String| to.target().ok_or("WGSL has no versions")?.version(&text);
         let version = target_version.map(version).transpose().map_err(fail)?;

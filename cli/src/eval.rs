@@ -8,7 +8,7 @@ use clap::Args;
 use shaderd_analysis::Diagnostic;
 use shaderd_project::{Batch, Contents, Finder, read};
 
-use crate::arguments::{Resolver, SettingsArguments, shortened};
+use crate::arguments::{Resolver, SettingsArguments};
 use crate::report::{File, Format, Report};
 use crate::{Status, fail, print, tell};
 
@@ -32,9 +32,7 @@ impl Eval {
         let mut finder = Finder::new(settings.clone(), Vec::new());
         let config = finder.config(Some(&full));
         let mut report = Report::new(Format::Human);
-        for file in finder.settings_files() {
-            report.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
-        }
+        report.add_settings(&finder);
         let value = match self.file.as_deref().map_or(Ok(Contents::Text(String::new())), read) {
             Err(unreadable) => return Ok(fail(unreadable)),
             Ok(Contents::Refused(text, problem)) => {

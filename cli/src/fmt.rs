@@ -1,7 +1,6 @@
 //! `shaderd fmt`.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,11 +8,9 @@ use shaderd_analysis::{Rule, Severity};
 use shaderd_project::{Config, Contents, Finder, Language, Problem, read, read_from, real_path};
 use shaderd_syntax::Text;
 use shaderd_syntax::format::{Options, Refusal, format};
-use tempfile::NamedTempFile;
 
-use crate::arguments::shortened;
-use crate::check::{Gathered, gather};
-use crate::report::{File, Format, Report, count, diff};
+use crate::files::{Gathered, gather, replace};
+use crate::report::{are_settings_right, count, diff, tell_problems};
 use crate::{Status, fail, print, print_verbatim, tell};
 
 const STANDARD_INPUT: &str = "<stdin>";
@@ -54,13 +51,13 @@ impl Fmt {
 
     fn files(&self) -> io::Result<Status> {
         let mut finder = Finder::default();
-        let Gathered { shaders, mut failures, .. } = gather(&self.paths, &mut finder, |_| false);
+        let Gathered { inputs, mut failures, .. } = gather(&self.paths, &mut finder, |_| false);
         if !are_settings_right(&finder) {
             return Ok(Status::Errors);
         }
         let (mut changed, mut unchanged, mut refused) = (0, 0, 0);
-        for shader in &shaders {
-            let path = &shader.path;
+        for input in &inputs {
+            let path = &input.path;
             if Language::of(path).is_some() {
                 failures.push(format!("cannot format `{}`: it is a program, not a shader file", path.display()));
                 continue;
@@ -72,7 +69,7 @@ impl Fmt {
                     continue;
                 }
             };
-            match (&contents, formatted(path, &contents, &shader.config)) {
+            match (&contents, formatted(path, &contents, &input.config)) {
                 (Contents::Text(old), Some(new)) if *old == new => unchanged += 1,
                 (Contents::Text(old), Some(new)) if self.check => {
                     print_diff(path, old, &new)?;
@@ -97,19 +94,6 @@ impl Fmt {
     }
 }
 
-/// Tells what is wrong with them. With a misspelled key, every file would be rewritten in a style that nobody chose.
-pub fn are_settings_right(finder: &Finder) -> bool {
-    let files = finder.settings_files();
-    files.iter().for_each(|file| tell_problems(shortened(&file.path), &file.text, &file.problems));
-    files.iter().flat_map(|file| &file.problems).all(|problem| problem.severity != Severity::Error)
-}
-
-pub fn tell_problems(path: &Path, text: &Text, problems: &[Problem]) {
-    let mut report = Report::new(Format::Human);
-    report.add_problems(&File::new(path, text), problems);
-    tell(&report.finish());
-}
-
 /// Tells why, if it cannot be formatted.
 fn formatted(path: &Path, contents: &Contents, config: &Config) -> Option<String> {
     match contents {
@@ -130,25 +114,4 @@ fn formatted(path: &Path, contents: &Contents, config: &Config) -> Option<String
 fn print_diff(path: &Path, old: &str, new: &str) -> io::Result<()> {
     let patch = diff::patch(path, old, new);
     if io::stdout().is_terminal() { print(&diff::for_terminal(&patch)) } else { print_verbatim(&patch) }
-}
-
-/// A reader sees the old text or the new, never a part. A link stays a link.
-pub fn replace(path: &Path, text: impl AsRef<[u8]>) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    let folder = path.parent().filter(|_| metadata.is_file()).ok_or_else(|| io::Error::other("not a regular file"))?;
-    // Renaming asks only the folder's permission.
-    OpenOptions::new().write(true).open(&path)?;
-    let mut file = NamedTempFile::with_prefix_in(".shaderd", folder)?;
-    file.write_all(text.as_ref())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only the superuser may give a file away, and anyone may keep a group that they are in.
-        _ = fchown(file.as_file(), None, Some(metadata.gid()));
-        _ = fchown(file.as_file(), Some(metadata.uid()), None);
-    }
-    file.as_file().set_permissions(metadata.permissions())?;
-    file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|refused| refused.error)
 }

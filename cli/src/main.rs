@@ -5,6 +5,7 @@ mod check;
 mod compile;
 mod eval;
 mod explain;
+mod files;
 mod fmt;
 mod optimize;
 mod reflect;
@@ -93,13 +94,18 @@ fn run() -> io::Result<Status> {
         Command::Lsp(_) => Ok(if shaderd_server::serve()? { Status::Fine } else { Status::Errors }),
         Command::Check(check) => check.run(),
         Command::Eval(eval) => eval.run(),
-        Command::Compile(compile) => compile.run(),
-        Command::Optimize(optimize) => optimize.run(),
-        Command::Reflect(reflect) => reflect.run(),
+        Command::Compile(compile) => Ok(status_of(compile.run())),
+        Command::Optimize(optimize) => Ok(status_of(optimize.run())),
+        Command::Reflect(reflect) => Ok(status_of(reflect.run())),
         Command::Explain(explain) => explain.run(),
         Command::Fmt(fmt) => fmt.run(),
         Command::NagaWorker => shaderd_compile::work().map(|()| Status::Fine),
     }
+}
+
+/// For a subcommand that has told the user why it stopped.
+fn status_of(outcome: Result<(), Status>) -> Status {
+    outcome.err().unwrap_or(Status::Fine)
 }
 
 /// Writes a result, without its colours unless to a terminal. A reader that has left, like `head`, is no failure.

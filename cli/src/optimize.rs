@@ -1,6 +1,5 @@
 //! `shaderd optimize`.
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -8,7 +7,8 @@ use shaderd_syntax::format::Options;
 use shaderd_transform::{Style, optimize};
 
 use crate::arguments::SettingsArguments;
-use crate::shader::{Shader, deliver};
+use crate::files::deliver;
+use crate::shader::Shader;
 use crate::{Status, report, tell};
 
 #[derive(Args)]
@@ -26,11 +26,7 @@ pub struct Optimize {
 }
 
 impl Optimize {
-    pub fn run(self) -> io::Result<Status> {
-        Ok(self.optimize().err().unwrap_or(Status::Fine))
-    }
-
-    fn optimize(self) -> Result<(), Status> {
+    pub fn run(self) -> Result<(), Status> {
         let mut shader = Shader::open(&self.file, self.settings.settings())?;
         let layout = shader.project.config(shader.source).format_options(Options::default().indent);
         let style = if self.minify { Style::Minified } else { Style::Readable(layout) };

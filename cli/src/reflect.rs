@@ -1,6 +1,5 @@
 //! `shaderd reflect`.
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -8,7 +7,8 @@ use shaderd_compile::reflect::{Host, to_host, to_json};
 use shaderd_compile::{Format, Output, Target};
 
 use crate::arguments::{SettingsArguments, shortened};
-use crate::shader::{Shader, deliver, keep_apart};
+use crate::files::{deliver, keep_apart};
+use crate::shader::Shader;
 use crate::{Status, fail};
 
 #[derive(Args)]
@@ -45,11 +45,7 @@ enum Language {
 }
 
 impl Reflect {
-    pub fn run(self) -> io::Result<Status> {
-        Ok(self.reflect().err().unwrap_or(Status::Fine))
-    }
-
-    fn reflect(self) -> Result<(), Status> {
+    pub fn run(self) -> Result<(), Status> {
         keep_apart(&self.file, self.output.as_deref())?;
         let mut shader = Shader::with_entry(&self.file, self.settings.settings(), self.entry.as_deref())?;
         let module = &mut shader.link()?;

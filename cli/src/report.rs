@@ -11,12 +11,13 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use shaderd_analysis::{Diagnostic, Location, Rule, Severity, Source};
-use shaderd_project::{Problem, Project};
+use shaderd_project::{Finder, Problem, Project};
 use shaderd_syntax::{Encoding, Position, Text, TextRange};
 
 pub use human::{failure, failure_in};
 
 use crate::arguments::shortened;
+use crate::tell;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -82,6 +83,13 @@ impl Report {
         }
     }
 
+    /// What is wrong with the settings files that have been read.
+    pub fn add_settings(&mut self, finder: &Finder) {
+        for file in finder.settings_files() {
+            self.add_problems(&File::new(shortened(&file.path), &file.text), &file.problems);
+        }
+    }
+
     /// `names` are for the sources that the user has named. The others go by their paths.
     pub fn add_diagnostics(&mut self, project: &Project, names: &[(Source, &Path)], diagnostics: &[Diagnostic]) {
         let file = |source: Source| {
@@ -142,6 +150,21 @@ impl Report {
     pub fn finish(self) -> String {
         if self.format == Format::Json { json::array(&self.text) } else { self.text }
     }
+}
+
+/// Tells what is wrong with them. With a misspelled key, every file would be rewritten in a style that nobody chose.
+pub fn are_settings_right(finder: &Finder) -> bool {
+    let mut report = Report::new(Format::Human);
+    report.add_settings(finder);
+    let are_right = report.errors == 0;
+    tell(&report.finish());
+    are_right
+}
+
+pub fn tell_problems(path: &Path, text: &Text, problems: &[Problem]) {
+    let mut report = Report::new(Format::Human);
+    report.add_problems(&File::new(path, text), problems);
+    tell(&report.finish());
 }
 
 pub fn count(count: usize, noun: &str) -> String {

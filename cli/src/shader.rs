@@ -1,18 +1,17 @@
 //! One shader that a subcommand links and turns into something else.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shaderd_analysis::{Diagnostic, Source};
 use shaderd_compile::{Build, BuildError, Compiler, Module, Output, without_errors};
-use shaderd_project::{Batch, Contents, Finder, Language, Project, Settings, read, real_path};
+use shaderd_project::{Batch, Finder, Language, Project, Settings, real_path};
 
 use crate::arguments::Resolver;
-use crate::fmt::{are_settings_right, replace, tell_problems};
-use crate::report::{Format, Report};
-use crate::{Status, fail, print_verbatim, tell};
+use crate::files::read_text;
+use crate::report::{Format, Report, are_settings_right};
+use crate::{Status, fail, tell};
 
 pub struct Shader {
     pub project: Project,
@@ -96,29 +95,4 @@ fn choose(project: &mut Project, sources: &[Source], entry: Option<&str>) -> Res
         ([_, ..], Some(entry)) => Err(format!(", and several have an entry point `{entry}`")),
         _ => Err(format!("; `compile` and `reflect` take the one with `--entry` {}", Vec::from_iter(names).join(", "))),
     }
-}
-
-/// Refuses to write over the file that is read.
-pub fn keep_apart(file: &Path, output: Option<&Path>) -> Result<(), Status> {
-    match output.is_some_and(|output| real_path(output) == real_path(file)) {
-        true => Err(fail("the output would replace the shader; name another file with `-o`")),
-        false => Ok(()),
-    }
-}
-
-pub fn read_text(path: &Path) -> Result<String, Status> {
-    match read(path).map_err(fail)? {
-        Contents::Text(text) => Ok(text),
-        Contents::Refused(text, problem) => {
-            tell_problems(path, &text, &[problem]);
-            Err(Status::Errors)
-        }
-    }
-}
-
-/// Writes a result byte for byte, to standard output if there is no path. A file is replaced whole or not at all.
-pub fn deliver(bytes: &[u8], path: Option<&Path>) -> Result<(), Status> {
-    let Some(path) = path.filter(|&path| path != "-") else { return print_verbatim(bytes).map_err(fail) };
-    let written = if path.is_file() { replace(path, bytes) } else { fs::write(path, bytes) };
-    written.map_err(|cause| fail(format!("cannot write `{}`: {cause}", path.display())))
 }
