@@ -1,9 +1,10 @@
 //! The note on shader files that a host was found to join, and the setting that records it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use shaderd_syntax::{Edit, Text, TextLen, TextSize};
 
+use crate::resolve::relative;
 use crate::{SETTINGS_FILE, SettingsFile};
 
 const HEADER: &str = "[preludes]";
@@ -19,7 +20,7 @@ pub struct Grouping {
 
 impl Grouping {
     pub(crate) fn message(&self) -> String {
-        let name = |path: &PathBuf| format!("`{}`", relative(path, self.shader.parent().unwrap_or(path)));
+        let name = |path: &PathBuf| format!("`{}`", relative(self.shader.parent().unwrap_or(path), path));
         let others: Vec<_> = self.others.iter().map(name).collect();
         let note = format!("list them under `preludes` in `{SETTINGS_FILE}` to record this");
         format!("checked together with {}, since {} joins them\n{note}", others.join(", "), name(&self.host))
@@ -37,8 +38,8 @@ impl Grouping {
         let (folder, text) = (settings.path.parent()?, &settings.text);
         let quoted = |text: String| serde_json::Value::from(text).to_string();
         let escaped = |character: char| "*?[]{}\\".contains(character).then_some('\\').into_iter().chain([character]);
-        let pattern = format!("/{}", relative(&self.shader, folder).chars().flat_map(escaped).collect::<String>());
-        let others: Vec<_> = self.others.iter().map(|path| quoted(relative(path, folder))).collect();
+        let pattern = format!("/{}", relative(folder, &self.shader).chars().flat_map(escaped).collect::<String>());
+        let others: Vec<_> = self.others.iter().map(|path| quoted(relative(folder, path))).collect();
         let entry = format!("{} = [{}]", quoted(pattern), others.join(", "));
         let mut lines = (0..text.line_count()).map(|line| text.line_range(line));
         let edit = match lines.find(|&line| text[line].trim_start().starts_with(HEADER)) {
@@ -50,11 +51,4 @@ impl Grouping {
         recorded.replace(edit.range, &edit.text);
         SettingsFile::parse(settings.path.clone(), recorded).problems.is_empty().then_some(edit)
     }
-}
-
-/// With `/` between its parts on every system.
-fn relative(path: &Path, folder: &Path) -> String {
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let parts = folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared));
-    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }

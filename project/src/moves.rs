@@ -3,7 +3,6 @@
 use std::path::{Component, Path, PathBuf};
 
 use shaderd_analysis::{Name, Request};
-
 use shaderd_syntax::{SyntaxKind, TextLen, tokens};
 
 use crate::resolve::relative;
