@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use shaderd_project::Language;
 use shaderd_syntax::format::Options;
 use shaderd_transform::{Style, optimize};
 
 use crate::arguments::SettingsArguments;
-use crate::files::deliver;
+use crate::files::{deliver, keep_apart};
 use crate::shader::Shader;
 use crate::{Status, report, tell};
 
@@ -27,6 +28,10 @@ pub struct Optimize {
 
 impl Optimize {
     pub fn run(self) -> Result<(), Status> {
+        // A shader file can be optimized in place, but a program would be lost.
+        if Language::of(&self.file).is_some() {
+            keep_apart(&self.file, self.output.as_deref())?;
+        }
         let mut shader = Shader::open(&self.file, self.settings.settings())?;
         let layout = shader.project.config(shader.source).format_options(Options::default().indent);
         let style = if self.minify { Style::Minified } else { Style::Readable(layout) };

@@ -23,6 +23,14 @@ fn optimize_refuses_a_shader_with_errors() {
     assert!(output.stderr.contains("`missing`"), "{}", output.stderr);
 }
 
+#[test]
+fn optimize_does_not_write_over_a_host_file() {
+    let host = "export const code = /* wgsl */ `@fragment fn main() {}`;";
+    let folder = Folder::new(&[("main.js", host)]);
+    assert_eq!(folder.run(&["optimize", "main.js", "-o", "main.js"]).status, 2);
+    assert_eq!(std::fs::read_to_string(folder.path("main.js")).unwrap(), host);
+}
+
 fn actions(client: &mut Client, uri: &str, range: Value, only: &str) -> Value {
     let context = json!({ "diagnostics": [], "only": [only] });
     client.request(
