@@ -23,8 +23,8 @@ PATIENCE = 120
 DEEP, LONG, DOUBLINGS = 100_000, 50_000, 60
 
 
-def chain(link: str, end: str, use: str) -> Files:
-    return shader(above=repeated(LONG, link) + end.replace("$n", str(LONG)) + "\n", body=use + "\n")
+def chain(link: str, end: str, use: str, length: int = LONG) -> Files:
+    return shader(above=repeated(length, link) + end.replace("$n", str(length)) + "\n", body=use + "\n")
 
 
 def doubling(start: str, step: str, use: str) -> Files:
@@ -58,6 +58,17 @@ EXTREME: dict[str, Callable[[], Files]] = {
     "cycle of structures": lambda: chain("struct S$i { a: S$j }", "struct S$n { a: S0 }", "_ = S0();"),
     "entry points over a chain": lambda: chain(
         "@fragment fn entry$i() { go0(); } fn go$i() { go$j(); }", "fn go$n() { discard; }", ""
+    ),
+    "entry points with 200 bindings": lambda: chain(
+        "@fragment fn entry$i() { go$i(); } fn go$i() { go$j(); }",
+        repeated(200, "@group(0) @binding($i) var s$i: sampler;") + f"fn go$n() {{ {repeated(200, '_ = s$i;')} }}",
+        "",
+        LONG // 10,
+    ),
+    "chain of pointers": lambda: chain(
+        "var<private> v$i: f32; fn go$i(p: ptr<private, f32>) { *p = 1; go$j(&v$i); }",
+        "fn go$n(p: ptr<private, f32>) {}",
+        "",
     ),
     "nested includes": lambda: shader(above=INCLUDE)
     | {f"part{i}.wgsl": f'#include "part{i + 1}.wgsl"\n' * (i < 5000) + f"fn go{i}() {{}}" for i in range(5001)},

@@ -5,7 +5,8 @@ use salsa::plumbing::AsId;
 use crate::check::{Signature, Variable, check_head};
 use crate::effects::is_restricted;
 use crate::inputs::Db;
-use crate::order::{dependencies, reachable};
+use crate::item_set::ItemSet;
+use crate::order::reachable;
 use crate::types::AddressSpace;
 use crate::vocabulary::Stage;
 use crate::{Analysis, Item, ItemKind};
@@ -29,26 +30,17 @@ impl Footprint {
     }
 }
 
-/// What an item uses at any distance that bears on a pipeline: overrides, variables that are not private, and functions
-/// that some stage cannot call. Nothing if they are many, or if there is a cycle. It spares a walk for each entry point.
-#[salsa::tracked(returns(as_deref))]
-pub(crate) fn notable(db: &dyn Db, item: Item) -> Option<Vec<Item>> {
-    const MOST: usize = 128;
-    (!item.is_cyclic(db)).then_some(())?;
-    let mut found = Vec::new();
-    for &used in dependencies(db, item) {
-        found.extend(notable(db, used)?);
-        let is_notable = match &check_head(db, used).signature {
-            Signature::Override { .. } => true,
-            Signature::Variable(variable) => variable.space != AddressSpace::Private,
-            Signature::Function(_) => is_restricted(db, used),
-            _ => false,
-        };
-        found.extend(is_notable.then_some(used));
-    }
-    found.sort_unstable_by_key(AsId::as_id);
-    found.dedup();
-    (found.len() <= MOST).then_some(found)
+/// What bears on a pipeline, of an item and all that it uses: overrides, variables that are not private, and functions
+/// that some stage cannot call. It spares a walk for each entry point.
+#[salsa::tracked]
+pub(crate) fn notable(db: &dyn Db, item: Item) -> ItemSet {
+    let is_notable = |item| match &check_head(db, item).signature {
+        Signature::Override { .. } => true,
+        Signature::Variable(variable) => variable.space != AddressSpace::Private,
+        Signature::Function(_) => is_restricted(db, item),
+        _ => false,
+    };
+    ItemSet::gather(db, item, |item| is_notable(item).then_some(item).into_iter().collect(), notable)
 }
 
 impl Analysis<'_> {
@@ -73,11 +65,11 @@ impl Analysis<'_> {
 
     /// That of these items, and of all that they use. Unless said otherwise, each list is in the order of the text.
     pub fn footprint(self, items: impl IntoIterator<Item = Item>) -> Footprint {
-        let (mut footprint, mut items) = (Footprint::default(), Vec::from_iter(items));
-        match items[..] {
-            [only] if let Some(used) = notable(self.db, only) => items.extend(used),
-            _ => items = self.used_by(items).collect(),
-        }
+        let mut footprint = Footprint::default();
+        let mut items: Vec<_> = match Vec::from_iter(items)[..] {
+            [only] => notable(self.db, only).iter().collect(),
+            ref many => self.used_by(many.iter().copied()).collect(),
+        };
         items.sort_by_cached_key(|&item| (self.source_of(item).as_id(), self.start_of(item)));
         for item in items {
             match self.head(item).1.signature {

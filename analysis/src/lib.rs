@@ -25,6 +25,7 @@ mod foreign;
 pub mod hir;
 mod inputs;
 mod intern;
+mod item_set;
 pub mod known;
 mod links;
 mod lints;

@@ -7,6 +7,7 @@ use shaderd_syntax::{Node, SyntaxKind, Text, TextRange, TextSize, Tree};
 
 use crate::check::{Checked, CheckedHead, Signature};
 use crate::conditions::{Configuration, active_at, is_plain, variant_of, verdict};
+use crate::effects::{variables_used, variables_written};
 use crate::finding::Span;
 use crate::footprint::notable;
 use crate::hir::{Body, Declaration, Head};
@@ -63,7 +64,9 @@ impl<'db> Analysis<'db> {
         let plan = plan(self.db, self.source);
         if plan.depth > MAX_QUERY_DEPTH {
             let items = plan.order.iter().flat_map(|&decl| &verdict(self.db, decl).items);
-            items.for_each(|&(_, item)| _ = notable(self.db, item));
+            for &(_, item) in items.filter(|(_, item)| !item.is_cyclic(self.db)) {
+                _ = [notable, variables_used, variables_written].map(|query| query(self.db, item));
+            }
         }
     }
 

@@ -1,14 +1,13 @@
 //! Alias analysis: a function must not reach one variable under two names if it writes through either.
 
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Callee, Function, Root, Summary, name_of, summary};
 use crate::check::Usage;
 use crate::finding::Report;
 use crate::hir::{ExprId, ExprKind};
-use crate::inputs::ItemKind;
-use crate::order::reachable;
+use crate::inputs::{Db, ItemKind};
+use crate::item_set::ItemSet;
 use crate::{Item, Rule};
 
 /// Returns what the function does through each parameter, and to each module-scope variable.
@@ -21,7 +20,6 @@ pub fn analyze(function: &Function, report: &mut Report) -> (SmallVec<[Usage; 8]
         }
         Root::Global(item) => variables.push((item, usage)),
     };
-    let mut reached = FxHashMap::default();
     for id in function.code.expr_ids() {
         if let Some(place) = function.place(id).filter(|_| !function.checked[id].usage.is_empty()) {
             record(place.root, function.checked[id].usage);
@@ -33,7 +31,7 @@ pub fn analyze(function: &Function, report: &mut Report) -> (SmallVec<[Usage; 8]
             let uses: SmallVec<[_; 4]> =
                 pointers.map(|(index, id, place)| (id, place.root, usage_of(summary, index))).collect();
             uses.iter().for_each(|&(_, root, usage)| record(root, usage));
-            check_call(function, item, &uses, &mut reached, report);
+            check_call(function, item, &uses, report);
         }
     }
     variables.sort_unstable_by_key(|&(item, usage)| (salsa::plumbing::AsId::as_id(&item), usage.bits()));
@@ -49,14 +47,7 @@ fn conflict(a: Usage, b: Usage) -> bool {
     !a.is_empty() && !b.is_empty() && (a | b).contains(Usage::WRITE)
 }
 
-/// `reached` remembers what each callee does to variables, directly or not.
-fn check_call(
-    function: &Function,
-    callee: Item,
-    pointers: &[(ExprId, Root, Usage)],
-    reached: &mut FxHashMap<Item, FxHashMap<Item, Usage>>,
-    report: &mut Report,
-) {
+fn check_call(function: &Function, callee: Item, pointers: &[(ExprId, Root, Usage)], report: &mut Report) {
     let db = function.db;
     for (position, &(argument, root, usage)) in pointers.iter().enumerate().filter(|(_, pointer)| !pointer.2.is_empty())
     {
@@ -73,20 +64,28 @@ fn check_call(
         }
         // In a cycle, what the callee reaches may include this very function.
         let (Root::Global(variable), false) = (root, function.item.is_cyclic(db)) else { continue };
-        let by_name = reached.entry(callee).or_insert_with(|| {
-            let functions =
-                reachable(db, [callee]).into_iter().filter(|(item, _)| item.label(db).kind == ItemKind::Function);
-            let mut usages = FxHashMap::<Item, Usage>::default();
-            for &(variable, usage) in functions.flat_map(|(item, _)| &summary(db, item).variables) {
-                *usages.entry(variable).or_default() |= usage;
-            }
-            usages
-        });
-        if by_name.get(&variable).is_some_and(|&direct| conflict(direct, usage)) {
+        let rivals = if usage.contains(Usage::WRITE) { variables_used } else { variables_written };
+        if rivals(db, callee).contains(variable) {
             let message =
                 format!("`{callee_name}` uses `{name}` both through this pointer and by name, and writes to it");
             report.add(Rule::Aliasing, range, message).naga_accepts();
             return;
         }
     }
+}
+
+/// The module-scope variables that a function reads or writes by name, itself or in the functions that it calls.
+#[salsa::tracked]
+pub(crate) fn variables_used(db: &dyn Db, item: Item) -> ItemSet {
+    ItemSet::gather(db, item, |item| variables(db, item, Usage::all()), variables_used)
+}
+
+#[salsa::tracked]
+pub(crate) fn variables_written(db: &dyn Db, item: Item) -> ItemSet {
+    ItemSet::gather(db, item, |item| variables(db, item, Usage::WRITE), variables_written)
+}
+
+fn variables(db: &dyn Db, item: Item, wanted: Usage) -> ItemSet {
+    let all = (item.label(db).kind == ItemKind::Function).then(|| &summary(db, item).variables).into_iter().flatten();
+    all.filter(|(_, usage)| usage.intersects(wanted)).map(|&(variable, _)| variable).collect()
 }

@@ -45,11 +45,8 @@ pub(crate) fn entry_point_findings(db: &dyn Db, entry: Item) -> Vec<Finding> {
     let Some(stage) = signature.stage else { return Vec::new() };
     let check = |used| findings(Shader { db, stage, used, report: Report::new(entry) });
     // Only a finding needs the calls that lead to it, and many entry points may share a long way.
-    let directly = |items: &[Item]| [(entry, None)].into_iter().chain(items.iter().map(|&it| (it, Some(0)))).collect();
-    match notable(db, entry) {
-        Some(items) if check(directly(items)).is_empty() => Vec::new(),
-        _ => check(reachable(db, [entry])),
-    }
+    let directly = [(entry, None)].into_iter().chain(notable(db, entry).iter().map(|it| (it, Some(0))));
+    if check(directly.collect()).is_empty() { Vec::new() } else { check(reachable(db, [entry])) }
 }
 
 fn findings(mut shader: Shader) -> Vec<Finding> {

@@ -74,8 +74,7 @@ fn signature(db: &dyn Db, item: Item) -> Option<&FunctionSignature> {
 /// The bytes that an entry point uses under any flags, if they are too many, and whether an override has a say in that.
 #[salsa::tracked(returns(copy))]
 fn excess_memory(db: &dyn Db, entry: Item) -> Option<(u64, bool)> {
-    let at_most = notable(db, entry).map(|all| all.iter().map(|&it| bytes_of(db, it).0).fold(0, u64::saturating_add));
-    if at_most.is_some_and(|bytes| bytes <= MAX_MEMORY) {
+    if notable(db, entry).iter().map(|it| bytes_of(db, it).0).fold(0, u64::saturating_add) <= MAX_MEMORY {
         return None;
     }
     let (mut pending, mut seen, mut total) = (vec![entry], FxHashSet::default(), (0u64, false));

@@ -4,10 +4,10 @@ use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
 
 use super::{Linter, touches_a_condition};
 use crate::check::{Role, Signature, check_head};
+use crate::footprint::notable;
 use crate::hir::{Code, ExprId, ExprKind, Stmt, StmtKind};
 use crate::inputs::Db;
 use crate::known::is_settled;
-use crate::order::reachable;
 use crate::predeclared::Meaning;
 use crate::{Analysis, Definition, Diagnostic, Item, Rule, lower};
 
@@ -16,7 +16,7 @@ pub(super) fn uses_a_binding(db: &dyn Db, item: Item, code: &Code, range: TextRa
     let is_binding = |item| matches!(check_head(db, item).signature, Signature::Variable(it) if it.is_binding());
     code.exprs_within(range).any(|id| match (code[id].kind, code.definition(id)) {
         (ExprKind::Global(global, _), _) if !is_settled(db, item, &code[global]) => true,
-        (_, Some(Definition::Item(used))) => reachable(db, [used]).iter().any(|&(used, _)| is_binding(used)),
+        (_, Some(Definition::Item(used))) => notable(db, used).iter().any(is_binding),
         _ => false,
     })
 }
