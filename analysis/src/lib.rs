@@ -63,4 +63,4 @@ pub use shaderd_syntax::Name;
 pub use types::Type;
 pub use view::{Analysis, Snapshot};
 pub use words::Word;
-pub use workspace::{MAX_SOURCE_BYTES, Workspace};
+pub use workspace::{MAX_SOURCE_BYTES, Mirror, Workspace};

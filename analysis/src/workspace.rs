@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use salsa::{Durability, Setter};
 use shaderd_syntax::{Text, TextLen, TextRange, TextSize};
 
+pub use self::trial::Mirror;
 use crate::decls::Decls;
 use crate::intern::Epoch;
 use crate::order::plan;

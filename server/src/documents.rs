@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use shaderd_analysis::{Source, free_unused};
+use shaderd_analysis::{Mirror, Source, free_unused};
 use shaderd_compile::Refusal;
 use shaderd_project::{Language, SETTINGS_FILE, SettingsFile};
 use shaderd_syntax::{Text, TextLen, TextRange};
@@ -29,6 +30,8 @@ pub(crate) struct Document {
     pub push_queued: bool,
     /// Whether its last request was too slow for the main thread.
     pub slow: bool,
+    /// Where its edits are tried out, while that is too slow for the main thread.
+    pub mirror: Arc<Mutex<Option<Mirror>>>,
     /// The revision whose diagnostics were last pulled.
     pub pulled: Option<u64>,
     pub tokens: tokens::Sent,
@@ -94,6 +97,7 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
         refusals: None,
         push_queued: false,
         slow,
+        mirror: Default::default(),
         pulled: None,
         tokens: Default::default(),
     };
@@ -131,7 +135,7 @@ fn renew_if_old(server: &Server, state: &mut State) {
     state.project.configure(state.settings.clone(), &state.roots);
     for (uri, document) in std::mem::take(&mut state.documents) {
         let source = load(state, &uri, document.language, old.text(document.source).to_string());
-        state.documents.insert(uri.clone(), Document { source, ..document });
+        state.documents.insert(uri.clone(), Document { source, mirror: Default::default(), ..document });
         server.changed(state, &uri);
     }
     tokio::task::spawn_blocking(|| {

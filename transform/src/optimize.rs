@@ -6,7 +6,7 @@ mod trial;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderd_analysis::{Item, Options, Workspace};
+use shaderd_analysis::{Analysis, Item, Options, Workspace};
 use shaderd_syntax::{Fix, format};
 
 use crate::edits::declarations::{self, Layouts};
@@ -18,6 +18,8 @@ use trial::Trial;
 /// How many bytes may be looked at for each byte of the shader, and for any shader. Real ones settle well before that.
 const WORK_PER_BYTE: usize = 16;
 const LEAST_WORK: usize = 4 << 20;
+/// What a declaration costs to look at besides its text, in bytes.
+const WORK_PER_DECLARATION: usize = 128;
 /// The steps for running calls and loops that the functions share, and the least that each one gets.
 const STEPS: usize = 4_000_000;
 const LEAST_STEPS: usize = 200;
@@ -58,6 +60,10 @@ pub fn optimize(text: &str, options: &Options, style: Style) -> Result<String, &
     })
 }
 
+fn size(analysis: Analysis) -> usize {
+    analysis.text().len() + WORK_PER_DECLARATION * analysis.items().count()
+}
+
 struct Optimizer {
     trial: Trial,
     /// For each function.
@@ -87,7 +93,7 @@ impl Optimizer {
             let is_affected =
                 |item: &Item| changed.contains(item) || program.named_by(*item).any(|it| changed.contains(&it));
             unsettled = program.analysis.items().filter(is_affected).collect();
-            self.work = self.work.saturating_sub(program.analysis.text().len());
+            self.work = self.work.saturating_sub(size(program.analysis));
         }
     }
 
@@ -100,10 +106,10 @@ impl Optimizer {
             let (analysis, refusals) = self.trial.state();
             let program = Program { steps: self.steps, summaries: summaries.clone(), ..Program::new(analysis) };
             // Vouching for the declarations that have not changed costs a little too.
-            let (mut fixes, mut work): (Vec<(Item, Fix)>, _) = (Vec::new(), analysis.text().len() / 16);
+            let (mut fixes, mut work): (Vec<(Item, Fix)>, _) = (Vec::new(), size(analysis) / 16);
             next_pass.retain(|&item, next| {
                 let own = passes::first_that_applies(&program, item, next, |fix| !refusals.has(analysis.text(), fix));
-                work += usize::from(analysis.syntax_of(item).0.range().len());
+                work += WORK_PER_DECLARATION + usize::from(analysis.syntax_of(item).0.range().len());
                 let applies = !own.is_empty();
                 fixes.extend(own.into_iter().map(|fix| (item, fix)));
                 applies

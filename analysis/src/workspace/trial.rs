@@ -8,6 +8,13 @@ use salsa::{CancellationToken, Cancelled, Database};
 use super::Workspace;
 use crate::{Catalog, Link, Links, Source};
 
+/// A workspace that follows some sources of another, so that a trial on it finds the results of the last one.
+#[derive(Default)]
+pub struct Mirror {
+    pub workspace: Workspace,
+    copies: FxHashMap<Source, Source>,
+}
+
 impl Workspace {
     /// Stops an [`Self::attempt`].
     pub fn cancellation_token(&self) -> CancellationToken {
@@ -26,8 +33,8 @@ impl Workspace {
         self.db = self.db.clone();
     }
 
-    /// Adds a source as it now is, with all that it links to, to another workspace.
-    pub fn copier(&self, source: Source) -> impl FnOnce(&mut Self) -> Source + Send + use<> {
+    /// Gives a mirror a source as it now is, with all that it links to.
+    pub fn copier(&self, source: Source) -> impl FnOnce(&mut Mirror) -> Source + Send + use<> {
         let (mut found, mut pending) = (FxHashMap::default(), vec![source]);
         while let Some(next) = pending.pop() {
             found.entry(next).or_insert_with(|| {
@@ -36,15 +43,17 @@ impl Workspace {
                 (next.text(&self.db).clone(), next.options(&self.db).clone(), links)
             });
         }
-        move |copy| {
-            let added =
-                found.iter().map(|(&old, (text, options, _))| (old, copy.add(text.to_string(), options.clone())));
-            let new: FxHashMap<_, _> = added.collect();
-            for (old, (_, _, mut links)) in found {
-                linked(&mut links).for_each(|it| *it = new[it]);
-                copy.set_links(new[&old], links);
+        move |Mirror { workspace, copies }| {
+            for (&original, (text, options, _)) in &found {
+                let copy = *copies.entry(original).or_insert_with(|| workspace.add(text.to_string(), options.clone()));
+                workspace.set_options(copy, options.clone());
+                workspace.set_text(copy, text.to_string());
             }
-            new[&source]
+            for (original, (_, _, mut links)) in found {
+                linked(&mut links).for_each(|it| *it = copies[it]);
+                workspace.set_links(copies[&original], links);
+            }
+            copies[&source]
         }
     }
 }
