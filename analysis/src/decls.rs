@@ -10,7 +10,7 @@ use shaderd_syntax::{
 };
 
 use crate::conditions::{Reach, parts};
-use crate::inputs::{ItemKind, Label, Placement, Variants};
+use crate::inputs::{ItemKind, Label, Placement, Variants, is_same_tree};
 use crate::outline::{self, Conditions};
 use crate::warm::Cold;
 use crate::workspace::{Database, SETTLED};
@@ -116,7 +116,16 @@ impl Decls {
             }
             None => {
                 let (head, body) = parts(Node::new(&chunk.green, 0.into()), &chunk.errors);
-                let decl = Decl::builder(source, label, Condition::Always, Some(head), body, None, Reach::default());
+                let decl = Decl::builder(
+                    source,
+                    label,
+                    Condition::Always,
+                    chunk.green.clone(),
+                    Some(head),
+                    body,
+                    None,
+                    Reach::default(),
+                );
                 decl.durability(SETTLED).source_durability(Durability::NEVER_CHANGE).new(db)
             }
         };
@@ -145,6 +154,9 @@ fn update(db: &mut Database, decl: Decl, chunk: &Chunk, text: &str, conditions: 
     });
     if *decl.guard(db) != guard {
         decl.set_guard(db).to(guard);
+    }
+    if !is_same_tree(decl.syntax(db), &chunk.green) {
+        decl.set_syntax(db).with_durability(durability).to(chunk.green.clone());
     }
     if *decl.head(db) != head {
         decl.set_head(db).to(head);

@@ -6,6 +6,7 @@ use crate::check::{Signature, Variable, check_head};
 use crate::effects::is_restricted;
 use crate::inputs::Db;
 use crate::item_set::ItemSet;
+use crate::lints::entry_points;
 use crate::order::reachable;
 use crate::types::AddressSpace;
 use crate::vocabulary::Stage;
@@ -55,7 +56,8 @@ impl Analysis<'_> {
 
     /// In the order of the text. One with conditions comes once for each configuration.
     pub fn entry_points(self) -> impl Iterator<Item = Item> {
-        self.items().filter(move |&item| self.stage_of(item).is_some())
+        let items = entry_points(self.db, self.source()).iter().flat_map(move |&decl| self.items_in(decl));
+        items.filter(move |&item| self.stage_of(item).is_some())
     }
 
     /// These items, and all that they use at any distance.

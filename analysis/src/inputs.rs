@@ -4,14 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-pub(crate) use salsa::Database as Db;
 use shaderd_syntax::{Condition, GreenNode, Node, SyntaxError, Text, TextRange, TextSize, Tree};
 
 use crate::conditions::{Branch, Configuration, Flags, Reach};
 use crate::links::Links;
 use crate::outline::Outline;
 use crate::warm::Cold;
+use crate::workspace::Database;
 use crate::{Name, Rule, Severity};
+
+#[salsa::db]
+pub trait Db: salsa::Database {
+    /// For another thread.
+    fn fork(&self) -> Database;
+}
 
 /// A text to analyse: a file, or a string in one.
 #[salsa::input(debug)]
@@ -36,6 +42,8 @@ pub struct Decl {
     pub(crate) label: Label,
     /// When it is there at all.
     pub(crate) guard: Condition,
+    /// All of it, with directives as trivia.
+    pub syntax: GreenNode,
     /// `None` where conditions change it, so that it has to be parsed from `variants`.
     pub(crate) head: Option<Part>,
     /// Likewise, and for anything but a function.
@@ -49,7 +57,7 @@ pub struct Decl {
 #[salsa::interned(debug, unsafe(no_lifetime), revisions = usize::MAX)]
 pub struct Item {
     #[returns(copy)]
-    pub(crate) decl: Decl,
+    pub decl: Decl,
     #[returns(copy)]
     pub(crate) configuration: Configuration,
 }
@@ -111,10 +119,14 @@ pub struct Part {
 
 impl PartialEq for Part {
     fn eq(&self, other: &Self) -> bool {
-        // rowan compares whole trees even when they are one and the same.
-        let is_same_tree = std::ptr::eq(&*self.green, &*other.green) || self.green == other.green;
-        (self.start, &self.damage, self.has_hole) == (other.start, &other.damage, other.has_hole) && is_same_tree
+        (self.start, &self.damage, self.has_hole) == (other.start, &other.damage, other.has_hole)
+            && is_same_tree(&self.green, &other.green)
     }
+}
+
+/// rowan compares whole trees even when they are one and the same.
+pub(crate) fn is_same_tree(a: &GreenNode, b: &GreenNode) -> bool {
+    std::ptr::eq(&**a, &**b) || a == b
 }
 
 impl Part {

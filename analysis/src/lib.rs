@@ -51,7 +51,7 @@ pub use eval::{Constant, Value};
 pub use evaluate::Evaluated;
 pub use finding::Span;
 pub use footprint::Footprint;
-pub use inputs::{Decl, Item, ItemKind, Label, Options, Profile, Source};
+pub use inputs::{Db, Decl, Item, ItemKind, Label, Options, Profile, Source};
 pub use intern::free_unused;
 pub use links::{Catalog, Link, Links, Request};
 pub use lower::literal::number;

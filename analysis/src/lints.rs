@@ -11,6 +11,7 @@ mod locals;
 mod pipeline;
 mod removal;
 
+pub(crate) use declarations::entry_points;
 use shaderd_syntax::TextRange;
 
 use crate::check::{Checked, check_body};

@@ -60,12 +60,12 @@ impl<'db> Analysis<'db> {
     /// An item's declaration under the other flags and includers that may give the code in a range another meaning. The
     /// range is relative to the item.
     pub fn variations(self, item: Item, range: TextRange) -> Vec<Item> {
-        if is_plain(self.db, self.decl_of(item)) { Vec::new() } else { variations(self.db, item, range) }
+        if self.is_same_everywhere(item) { Vec::new() } else { variations(self.db, item, range) }
     }
 
-    /// The items that between them show every branch of this one's declaration.
-    pub fn siblings(self, item: Item) -> impl Iterator<Item = Item> {
-        self.items_of(self.decl_of(item)).map(|(_, item)| item)
+    /// Whether no flag or includer has a say in an item.
+    pub fn is_same_everywhere(self, item: Item) -> bool {
+        is_plain(self.db, self.decl_of(item))
     }
 
     /// Those that are set in an item, of the flags that it depends on.

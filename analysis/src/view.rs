@@ -3,7 +3,7 @@
 use std::panic::AssertUnwindSafe;
 
 use salsa::Cancelled;
-use shaderd_syntax::{Node, SyntaxKind, Text, TextRange, TextSize, Tree};
+use shaderd_syntax::{Chunk, Node, SyntaxKind, Text, TextRange, TextSize, Tree};
 
 use crate::check::{Checked, CheckedHead, Signature};
 use crate::conditions::{Configuration, active_at, is_plain, variant_of, verdict};
@@ -11,7 +11,7 @@ use crate::effects::{variables_used, variables_written};
 use crate::finding::Span;
 use crate::footprint::notable;
 use crate::hir::{Body, Declaration, Head};
-use crate::inputs::{Db, Label};
+use crate::inputs::{Db, Label, Placement};
 use crate::names::{self, Environment, Resolver, Target, candidates, roots};
 use crate::order::plan;
 use crate::validate::{any_item, typing_findings};
@@ -21,7 +21,6 @@ use crate::{Decl, Definition, Item, Location, Name, Options, Source, check, lowe
 #[derive(Clone, Copy)]
 pub struct Analysis<'db> {
     pub(crate) db: &'db dyn Db,
-    pub(crate) storage: &'db Database,
     source: Source,
 }
 
@@ -43,8 +42,18 @@ impl Snapshot {
 }
 
 impl<'db> Analysis<'db> {
-    pub(crate) fn new(storage: &'db Database, source: Source) -> Self {
-        Self { db: storage, storage, source }
+    pub(crate) fn new(db: &'db dyn Db, source: Source) -> Self {
+        Self { db, source }
+    }
+
+    /// For another crate's query about a declaration. Its result outlasts edits elsewhere unless it reads the text, the
+    /// tree or where an item starts.
+    pub fn in_query(db: &'db dyn Db, decl: Decl) -> Self {
+        Self::new(db, decl.source(db))
+    }
+
+    pub fn db(self) -> &'db dyn Db {
+        self.db
     }
 
     /// Another source, which [`crate::Workspace::analyze`] must have brought up to date since the last change.
@@ -76,7 +85,7 @@ impl<'db> Analysis<'db> {
     }
 
     pub fn snapshot(self) -> Snapshot {
-        Snapshot { storage: self.storage.clone(), source: self.source }
+        Snapshot { storage: self.db.fork(), source: self.source }
     }
 
     pub fn source(self) -> Source {
@@ -148,25 +157,35 @@ impl<'db> Analysis<'db> {
         plain.into_iter().chain(plain.map_or_else(|| &verdict(self.db, decl).items[..], |_| &[]).iter().copied())
     }
 
-    /// In the order of the text. Between them they show every conditional branch, so some code is in several.
-    pub fn items(self) -> impl DoubleEndedIterator<Item = Item> {
-        self.source.decls(self.db).iter().flat_map(move |&decl| self.items_of(decl)).map(|(_, item)| item)
+    /// Between them they show every conditional branch, so some code is in several.
+    pub fn items_in(self, decl: Decl) -> impl DoubleEndedIterator<Item = Item> {
+        self.items_of(decl).map(|(_, item)| item)
     }
 
-    fn decls_touching(self, range: TextRange) -> impl DoubleEndedIterator<Item = Decl> {
-        let placement = self.source.placement(self.db);
-        placement.decls[placement.tree.chunks_touching(range)].iter().flatten().copied()
+    /// Those of each declaration, in the order of the text.
+    pub fn items(self) -> impl DoubleEndedIterator<Item = Item> {
+        self.source.decls(self.db).iter().flat_map(move |&decl| self.items_in(decl))
+    }
+
+    /// In the order of the text.
+    pub fn decls(self) -> impl DoubleEndedIterator<Item = (Decl, &'db Chunk)> {
+        self.decls_touching(TextRange::up_to(u32::MAX.into()))
+    }
+
+    pub fn decls_touching(self, range: TextRange) -> impl DoubleEndedIterator<Item = (Decl, &'db Chunk)> {
+        let Placement { tree, decls, .. } = &**self.source.placement(self.db);
+        tree.chunks_touching(range).filter_map(|index| Some((decls[index]?, &tree.chunks()[index])))
     }
 
     /// Those of [`Self::items`] that overlap or touch a range of the text.
     pub fn items_touching(self, range: TextRange) -> impl DoubleEndedIterator<Item = Item> {
-        self.decls_touching(range).flat_map(move |decl| self.items_of(decl)).map(|(_, item)| item)
+        self.decls_touching(range).flat_map(move |(decl, _)| self.items_in(decl))
     }
 
     /// For each declaration that touches `offset`, the item in which the code there is active and makes the most sense.
     pub fn items_at(self, offset: TextSize) -> impl DoubleEndedIterator<Item = Item> {
-        self.decls_touching(TextRange::empty(offset)).filter_map(move |decl| {
-            let at = TextRange::empty(offset - self.chunk_start(decl));
+        self.decls_touching(TextRange::empty(offset)).filter_map(move |(decl, chunk)| {
+            let at = TextRange::empty(offset - chunk.start);
             let active = active_at(self.db, decl, at);
             let items: Vec<_> =
                 self.items_of(decl).filter(|(configuration, _)| configuration.satisfies(active)).collect();
@@ -202,6 +221,12 @@ impl<'db> Analysis<'db> {
         let variant =
             variant_of(self.db, item).map(|it| Node::new(&it.chunk.green, chunks[index].start + it.chunk.start));
         (variant.unwrap_or(chunks[index].node()), gap)
+    }
+
+    /// An item's syntax, with ranges relative to its declaration and without inactive branches.
+    pub fn own_syntax(self, item: Item) -> Node<'db> {
+        let whole = || Node::new(item.decl(self.db).syntax(self.db), 0.into());
+        variant_of(self.db, item).map_or_else(whole, |variant| variant.chunk.node())
     }
 
     pub(crate) fn chunk_start(self, decl: Decl) -> TextSize {

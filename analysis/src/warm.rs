@@ -6,7 +6,6 @@ use shaderd_syntax::{TextSize, in_parallel};
 
 use crate::inputs::Db;
 use crate::order::uses;
-use crate::workspace::Database;
 use crate::{Analysis, Decl, lints};
 
 /// Which steps have been taken since the code came.
@@ -36,12 +35,12 @@ impl Analysis<'_> {
         let Some(cold) = &self.source().placement(self.db).cold else { return };
         step(cold).get_or_init(|| {
             let batches: Vec<_> = self.source().decls(self.db).chunks(16).collect();
-            let work = |db: &Database, batch: &[Decl]| batch.iter().for_each(|&it| ask(db, it));
+            let work = |db: &dyn Db, batch: &[Decl]| batch.iter().for_each(|&it| ask(db, it));
             let fork = || {
-                let db = self.storage.clone();
+                let db = self.db.fork();
                 move |batch: &&[Decl]| work(&db, batch)
             };
-            in_parallel(&batches, |batch| work(self.storage, batch), fork);
+            in_parallel(&batches, |batch| work(self.db, batch), fork);
         });
     }
 }

@@ -12,7 +12,7 @@ pub use self::trial::Mirror;
 use crate::decls::Decls;
 use crate::intern::Epoch;
 use crate::order::plan;
-use crate::{Analysis, Diagnostic, Links, Options, Request, Severity, Source};
+use crate::{Analysis, Db, Diagnostic, Links, Options, Request, Severity, Source};
 
 /// The largest text that is analysed.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
@@ -23,13 +23,20 @@ pub(crate) const SETTLED: Durability = Durability::MEDIUM;
 
 #[salsa::db]
 #[derive(Clone, Default)]
-pub(crate) struct Database {
+pub struct Database {
     storage: salsa::Storage<Self>,
     _epoch: Arc<Epoch>,
 }
 
 #[salsa::db]
 impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn fork(&self) -> Self {
+        self.clone()
+    }
+}
 
 #[derive(Default)]
 pub struct Workspace {

@@ -39,7 +39,7 @@ pub fn incoming(analysis: Analysis, offset: TextSize, modules: &[Analysis]) -> O
 }
 
 pub fn outgoing(analysis: Analysis, offset: TextSize) -> Option<Vec<Calls>> {
-    let names = occurrences_in(analysis, function_at(analysis, offset)?).into_iter();
+    let names = occurrences_in(analysis, function_at(analysis, offset)?);
     Some(grouped(names.filter_map(|name| match name.symbol {
         Symbol::Item(callee) if name.access != Access::Declaration => Some((analysis, callee, name.range)),
         _ => None,

@@ -4,7 +4,7 @@ use shaderd_analysis::builtins::Builtin;
 use shaderd_analysis::hir::{BinaryOp, ExprId, ExprKind, StmtKind};
 use shaderd_analysis::predeclared::{Meaning, Predeclared};
 use shaderd_analysis::vocabulary::Stage;
-use shaderd_analysis::{Analysis, Type};
+use shaderd_analysis::{Analysis, Db, Decl, Type};
 use shaderd_syntax::{Edit, Fix, TextRange};
 
 use crate::callee::Callee;
@@ -32,7 +32,8 @@ pub type Color = [f32; 4];
 
 pub fn colors(analysis: Analysis) -> Vec<(TextRange, Color)> {
     let mut colors = Vec::new();
-    for unit in analysis.items().flat_map(|item| Unit::all(analysis, item)) {
+    let decls = analysis.decls().map(|(decl, _)| decl).filter(|&decl| has_literals(analysis.db(), decl));
+    for unit in decls.flat_map(|decl| analysis.items_in(decl)).flat_map(|item| Unit::all(analysis, item)) {
         let literals: Vec<_> = unit.code.expr_ids().filter_map(|id| Some((id, literal(unit, id)?.1))).collect();
         if !literals.is_empty() {
             let is_color = used_as_colors(unit);
@@ -44,6 +45,13 @@ pub fn colors(analysis: Analysis) -> Vec<(TextRange, Color)> {
     colors.sort_by_key(|(range, _)| range.start());
     colors.dedup_by_key(|(range, _)| *range);
     colors
+}
+
+#[salsa::tracked(returns(copy))]
+fn has_literals(db: &dyn Db, decl: Decl) -> bool {
+    let analysis = Analysis::in_query(db, decl);
+    let mut units = analysis.items_in(decl).flat_map(|item| Unit::unplaced(analysis, item).and_body());
+    units.any(|unit| unit.code.expr_ids().any(|id| literal(unit, id).is_some()))
 }
 
 /// The literal at `range`, with only those numbers changed that `color` needs.

@@ -69,7 +69,7 @@ fn has_other_layouts(analysis: Analysis, item: Item) -> bool {
         Some((ty.layout().size, Vec::from_iter(members.iter().map(|member| member.offset))))
     };
     let (own, whole) = (layout(item), analysis.syntax_of(item).0.range() - analysis.start_of(item));
-    let others = analysis.variations(item, whole).into_iter().chain(analysis.siblings(item));
+    let others = analysis.variations(item, whole).into_iter().chain(analysis.items_in(analysis.decl_of(item)));
     others.map(layout).any(|other| other.is_some() && other != own)
 }
 

@@ -1,10 +1,11 @@
 //! What can be folded: brackets and comments that span lines.
 
-use shaderd_analysis::Analysis;
+use shaderd_analysis::{Analysis, Db, Decl};
 use shaderd_syntax::{Element, Node, SyntaxKind as K, TextRange, TextSize};
 
 use crate::comment::line_breaks;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fold {
     /// From the opening bracket to the last thing before the closing one, which stays in sight.
     pub range: TextRange,
@@ -15,15 +16,22 @@ pub struct Fold {
 pub fn folds(analysis: Analysis) -> Vec<Fold> {
     let mut folds = Vec::new();
     let gaps = analysis.tree().chunks().iter().map(|chunk| chunk.node()).filter(|node| node.kind() == K::Gap);
-    let declarations = analysis.items().map(|item| analysis.syntax_of(item).0);
-    gaps.chain(declarations).for_each(|node| {
-        analysis.stop_if_cancelled();
-        visit(analysis.text(), node, &mut folds);
-    });
+    gaps.for_each(|gap| visit(analysis.text(), gap, &mut folds));
+    for (decl, chunk) in analysis.decls() {
+        folds.extend(folds_in(analysis.db(), decl).iter().map(|it| Fold { range: it.range + chunk.start, ..*it }));
+    }
     // Code with conditions is seen once for each configuration.
     folds.sort_by_key(|fold| fold.range.start());
     folds.dedup_by_key(|fold| fold.range.start());
     folds
+}
+
+#[salsa::tracked(no_eq, returns(deref))]
+fn folds_in(db: &dyn Db, decl: Decl) -> Box<[Fold]> {
+    let (analysis, mut folds) = (Analysis::in_query(db, decl), Vec::new());
+    let text = decl.syntax(db).to_string();
+    analysis.items_in(decl).for_each(|item| visit(&text, analysis.own_syntax(item), &mut folds));
+    folds.into()
 }
 
 fn visit(text: &str, node: Node, folds: &mut Vec<Fold>) {

@@ -7,13 +7,15 @@ use shaderd_analysis::vocabulary::{
     AttributeKind, DepthMode, EarlyDepthTest, Extension, FilterRule, FilterSeverity, Interpolation, LanguageExtension,
     Sampling,
 };
-use shaderd_analysis::{Analysis, Item, ItemKind, Type, Word};
+use shaderd_analysis::{Analysis, Db, Item, ItemKind, Type, Word};
 use shaderd_syntax::ast::{self, AstNode};
 use shaderd_syntax::{Element, Node, SyntaxKind as K, TextRange, TextSize};
 
 use crate::paths::imported_names;
 use crate::symbol::{Symbol, fields};
 use crate::unit::Unit;
+
+pub(crate) const EVERYWHERE: TextRange = TextRange::up_to(TextSize::new(u32::MAX));
 
 #[derive(Clone, Copy)]
 pub(crate) struct Occurrence {
@@ -35,28 +37,35 @@ pub enum Access {
 /// The name that the cursor is in or next to.
 pub(crate) fn occurrence_at(analysis: Analysis, offset: TextSize) -> Option<Occurrence> {
     let cursor = TextRange::empty(offset);
-    let in_code = analysis.items_at(offset).rev().find_map(|item| occurrences(analysis, item, cursor).pop());
+    let in_code =
+        analysis.items_at(offset).rev().find_map(|item| occurrences(Unit::head(analysis, item), cursor).pop());
     in_code.or_else(|| imported_names(analysis, cursor).first().copied())
 }
 
-pub(crate) fn occurrences_in(analysis: Analysis, item: Item) -> Vec<Occurrence> {
-    occurrences(analysis, item, analysis.syntax_of(item).0.range())
+pub(crate) fn occurrences_in(analysis: Analysis, item: Item) -> impl Iterator<Item = Occurrence> {
+    let start = analysis.start_of(item);
+    names_in(analysis.db(), item).iter().map(move |it| Occurrence { range: it.range + start, ..*it })
 }
 
-/// The names in an item that overlap or touch a range, in the order of the text.
-pub(crate) fn occurrences(analysis: Analysis, item: Item, within: TextRange) -> Vec<Occurrence> {
-    let mut finder = Finder { analysis, item, within, found: Vec::new() };
+#[salsa::tracked(no_eq, returns(deref))]
+fn names_in(db: &dyn Db, item: Item) -> Box<[Occurrence]> {
+    occurrences(Unit::unplaced(Analysis::in_query(db, item.decl(db)), item), EVERYWHERE).into()
+}
+
+/// The names in an item that overlap or touch a range, in the order of the text. Ranges start where `head`'s do.
+pub(crate) fn occurrences(head: Unit, within: TextRange) -> Vec<Occurrence> {
+    let mut finder = Finder { head, within, found: Vec::new() };
     finder.declarations();
-    Unit::all(analysis, item).for_each(|unit| finder.code(unit));
-    finder.syntax(analysis.syntax_of(item).0);
+    head.and_body().for_each(|unit| finder.code(unit));
+    let node = head.analysis.own_syntax(head.item);
+    finder.syntax(Node::new(node.green(), node.range().start() + head.start));
     finder.found.sort_by_key(|occurrence| occurrence.range.start());
     finder.found.dedup_by_key(|occurrence| occurrence.range);
     finder.found
 }
 
 struct Finder<'a> {
-    analysis: Analysis<'a>,
-    item: Item,
+    head: Unit<'a>,
     within: TextRange,
     found: Vec<Occurrence>,
 }
@@ -64,13 +73,13 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn add(&mut self, range: TextRange, access: Access, symbol: impl FnOnce() -> Option<Symbol>) {
         if range.intersect(self.within).is_some() {
-            self.found.extend(symbol().map(|symbol| Occurrence { item: Some(self.item), range, symbol, access }));
+            self.found.extend(symbol().map(|symbol| Occurrence { item: Some(self.head.item), range, symbol, access }));
         }
     }
 
     fn declarations(&mut self) {
-        let (analysis, item) = (self.analysis, self.item);
-        let (label, start) = (analysis.label(item), analysis.start_of(item));
+        let Unit { analysis, item, start, .. } = self.head;
+        let label = analysis.label(item);
         let symbol = || label.name.as_ref().map(|_| Symbol::Item(item));
         self.add(analysis.head(item).0.name_range + start, Access::Declaration, symbol);
         let symbol = if label.kind == ItemKind::Struct { Symbol::Member } else { Symbol::Parameter };
@@ -115,7 +124,7 @@ impl Finder<'_> {
 
     /// The `b` of naga_oil's `override fn a::b()`.
     fn overridden(&mut self, header: Node) -> Option<()> {
-        let (analysis, path) = (self.analysis, header.children().find_map(ast::Path::cast)?);
+        let (analysis, path) = (self.head.analysis, header.children().find_map(ast::Path::cast)?);
         let joined = path.segments().map(|segment| segment.text()).collect::<Vec<_>>().join("::");
         self.add(path.segments().last()?.range(), Access::Read, || {
             Symbol::of_definition(analysis.resolve(&joined.into()))
@@ -148,7 +157,7 @@ impl Finder<'_> {
 
     /// Names in code that the parser skipped, which a rename must not leave behind.
     fn unparsed(&mut self, node: Node) {
-        let unit = Unit::at(self.analysis, self.item, node.range().start());
+        let unit = self.head.or_body_at(node.range().start());
         let mut previous = K::Eof;
         for token in node.descendants().filter_map(Element::into_token).filter(|token| !token.kind().is_trivia()) {
             if token.kind() == K::Ident && !matches!(previous, K::Dot | K::At) {

@@ -1,7 +1,8 @@
 //! The symbols of a document, and the search for one in the workspace.
 
 use rustc_hash::FxHashSet;
-use shaderd_analysis::{Analysis, Item, Name};
+use shaderd_analysis::{Analysis, Db, Decl, Item, Name};
+use shaderd_syntax::TextSize;
 
 use crate::describe::detail;
 use crate::matching::{Match, matches};
@@ -28,19 +29,21 @@ pub struct Hit {
 
 /// The declarations in this source, in the order of the text.
 pub fn outline(analysis: Analysis) -> Vec<Entry> {
-    let items: Vec<_> = analysis.items().collect();
+    analysis.decls().filter_map(|(decl, chunk)| Some(entry_of(analysis.db(), decl)?.shifted(chunk.start))).collect()
+}
+
+#[salsa::tracked(no_eq, returns(as_ref))]
+fn entry_of(db: &dyn Db, decl: Decl) -> Option<Entry> {
+    let analysis = Analysis::in_query(db, decl);
     // Each configuration of a structure may have other members.
-    let entry = |items: &[Item]| {
-        let members = items.iter().flat_map(|&item| members(analysis, item));
-        let mut children: Vec<_> = members.filter_map(|member| Entry::of(analysis, member)).collect();
-        children.sort_by_key(|child| child.declared.name.range.start());
-        children.dedup_by_key(|child| child.declared.name);
-        let mut entry = Entry { children, ..Entry::of(analysis, Symbol::Item(items[0]))? };
-        let whole = &mut entry.declared.whole.range;
-        *whole = items.iter().fold(*whole, |whole, &item| whole.cover(analysis.syntax_of(item).0.range()));
-        Some(entry)
-    };
-    items.chunk_by(|&a, &b| analysis.decl_of(a) == analysis.decl_of(b)).filter_map(entry).collect()
+    let members = analysis.items_in(decl).flat_map(|item| members(analysis, item));
+    let mut children: Vec<_> = members.filter_map(|member| Entry::unplaced(analysis, member)).collect();
+    children.sort_by_key(|child| child.declared.name.range.start());
+    children.dedup_by_key(|child| child.declared.name);
+    let mut entry = Entry { children, ..Entry::unplaced(analysis, Symbol::Item(analysis.items_in(decl).next()?))? };
+    let whole = &mut entry.declared.whole.range;
+    *whole = analysis.items_in(decl).fold(*whole, |whole, item| whole.cover(analysis.own_syntax(item).range()));
+    Some(entry)
 }
 
 /// The module's declarations and members whose names match `query`.
@@ -64,10 +67,25 @@ fn members(analysis: Analysis, item: Item) -> impl Iterator<Item = Symbol> {
 
 impl Entry {
     pub(crate) fn of(analysis: Analysis, symbol: Symbol) -> Option<Self> {
+        Some(Self::unplaced(analysis, symbol)?.shifted(analysis.start_of(symbol.owner()?)))
+    }
+
+    fn shifted(&self, by: TextSize) -> Self {
+        let children = self.children.iter().map(|child| child.shifted(by)).collect();
+        Self {
+            name: self.name.clone(),
+            declared: self.declared.shifted(by),
+            detail: self.detail.clone(),
+            children,
+            ..*self
+        }
+    }
+
+    fn unplaced(analysis: Analysis, symbol: Symbol) -> Option<Self> {
         Some(Self {
             name: symbol.name(analysis)?.clone(),
             kind: symbol.kind(analysis),
-            declared: symbol.declared(analysis)?,
+            declared: symbol.declared_unplaced(analysis)?,
             detail: detail(analysis, symbol),
             children: Vec::new(),
         })

@@ -1,15 +1,14 @@
 //! References, and highlights of reads and writes.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderd_analysis::{Analysis, Item, Label, Location, Name, Source};
-use shaderd_syntax::{TextRange, TextSize};
+use shaderd_analysis::{Analysis, Decl, Label, Location, Source};
+use shaderd_syntax::{Chunk, TextRange, TextSize};
 
 use crate::Access;
 use crate::alias::Alias;
-use crate::occurrence::{Occurrence, occurrence_at, occurrences_in};
+use crate::occurrence::{EVERYWHERE, Occurrence, occurrence_at, occurrences_in};
 use crate::paths::imported_names;
 use crate::symbol::Symbol;
-use crate::unit::Unit;
 use crate::words::Macro;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,38 +101,47 @@ fn namesakes<'a>(analysis: Analysis, target: Symbol, modules: &[Analysis<'a>]) -
     let mut found = Vec::new();
     for &module in modules {
         let is_namesake = |symbol: Symbol| if name.is_some() { symbol.name(module) == name } else { symbol == target };
-        let could_mention = |&item: &Item| {
-            let (source, range) = (module.source_of(item), module.syntax_of(item).0.range());
-            let spells = |name: &Name| module.text_of(source)[range].contains(name.as_str());
-            let mut globals =
-                [item].into_iter().flat_map(|item| Unit::all(module, item)).flat_map(|it| &it.code.globals);
+        let links = module.links();
+        let may_have_aliases = !(links.answers.is_empty() && links.preludes.is_empty() && links.contexts.is_empty());
+        let could_mention = |&(decl, chunk): &(Decl, &Chunk)| {
+            let spells = |name: &str| module.text()[chunk.range()].contains(name);
+            let has_global = || {
+                let mut globals = module.items_in(decl).flat_map(|it| module.codes(it)).flat_map(|it| &it.globals);
+                globals.any(|global| Symbol::of_definition(global.definition).is_some_and(is_namesake))
+            };
             match (target, declared) {
                 (Symbol::Local(..) | Symbol::Parameter(..), Some(it)) => {
-                    it.name.source == source && range.contains_range(it.name.range)
+                    it.name.source == module.source() && chunk.range().contains_range(it.name.range)
                 }
-                (Symbol::Member(..), _) => name.is_some_and(spells),
-                (Symbol::Item(_), _) if name.is_some_and(spells) => true,
-                (Symbol::Item(_) | Symbol::Predeclared(_), _) => {
-                    globals.any(|global| Symbol::of_definition(global.definition).is_some_and(is_namesake))
-                }
+                (Symbol::Member(..), _) => name.is_some_and(|name| spells(name)),
+                (Symbol::Item(_), _) => name.is_some_and(|name| spells(name)) || may_have_aliases && has_global(),
+                (Symbol::Predeclared(it), _) => spells(&it.name),
                 // Swizzles have nothing in common but a type.
                 _ => !matches!(target, Symbol::Component(_)),
             }
         };
         let with_variations = |item| {
-            let words = Unit::all(module, item).flat_map(|unit| {
-                let is_named = move |&id: &_| unit.code.word(id).is_some_and(|(word, _)| Some(word) == name);
-                unit.code.expr_ids().filter(is_named).map(move |id| unit.code[id].range)
+            let codes = (!module.is_same_everywhere(item)).then(|| module.codes(item)).into_iter().flatten();
+            let words = codes.flat_map(|code| {
+                let is_named = move |&id: &_| code.word(id).is_some_and(|(word, _)| Some(word) == name);
+                code.expr_ids().filter(is_named).map(move |id| code[id].range)
             });
             [item].into_iter().chain(words.flat_map(move |range| module.variations(item, range)))
         };
         let mut seen = FxHashSet::default();
-        let items = module.items().filter(could_mention).flat_map(with_variations).filter(|&item| seen.insert(item));
+        let items = module.decls().filter(could_mention).flat_map(|(decl, _)| module.items_in(decl));
+        let items = items.flat_map(with_variations).filter(|&item| seen.insert(item));
         let mentions = items.flat_map(|item| occurrences_in(module, item));
-        let imported =
-            matches!(target, Symbol::Item(_)).then(|| imported_names(module, TextRange::up_to(u32::MAX.into())));
-        let mut mentions: Vec<_> =
-            mentions.chain(imported.into_iter().flatten()).filter(|it| is_namesake(it.symbol)).collect();
+        let imported = matches!(target, Symbol::Item(_)).then(|| imported_names(module, EVERYWHERE));
+        // Only an item can be spelt otherwise, and the text is quicker to read than a declaration.
+        let is_spelt = |it: &Occurrence| {
+            matches!(it.symbol, Symbol::Item(_)) || name.is_none_or(|name| module.text()[it.range] == **name)
+        };
+        let mut mentions: Vec<_> = mentions
+            .filter(is_spelt)
+            .chain(imported.into_iter().flatten())
+            .filter(|it| is_namesake(it.symbol))
+            .collect();
         mentions.sort_by_key(|it| it.range.start());
         found.extend(mentions.into_iter().map(|occurrence| Found { module, occurrence }));
     }

@@ -183,7 +183,8 @@ fn check_item(
             Definition::Predeclared(_) => return Err(format!("`{new}` is predeclared, and this would hide it.")),
             _ => return Err(format!("`{new}` is already declared.")),
         }
-        for unit in module.items().flat_map(|item| Unit::all(module, item)) {
+        let items = module.decls().filter(|(_, chunk)| module.text()[chunk.range()].contains(new));
+        for unit in items.flat_map(|(decl, _)| module.items_in(decl)).flat_map(|item| Unit::all(module, item)) {
             let mut unresolved = unit
                 .code
                 .expr_ids()
@@ -194,7 +195,7 @@ fn check_item(
         }
     }
     for Found { module, occurrence } in found {
-        if let Some(body) = occurrence.item.and_then(|item| Unit::body(*module, item))
+        if let Some(body) = occurrence.item.and_then(|it| Unit::body(*module, it))
             && let range = occurrence.range - body.start
             && innermost(body.code, range.start(), |local| body.code[local].name == new).is_some()
         {

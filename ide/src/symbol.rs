@@ -5,7 +5,7 @@ use shaderd_analysis::hir::{BindingKind, Code, Declaration, ExprId, ExprKind, Fi
 use shaderd_analysis::predeclared::{Meaning, Predeclared};
 use shaderd_analysis::types::Origin;
 use shaderd_analysis::vocabulary::{AttributeKind, BuiltinValue, Gate};
-use shaderd_analysis::{Analysis, Definition, Item, ItemKind, Location, Name, Span, Type, Word};
+use shaderd_analysis::{Analysis, Definition, Item, ItemKind, Location, Name, Type, Word};
 use shaderd_syntax::TextSize;
 
 use crate::unit::Unit;
@@ -61,6 +61,13 @@ pub struct Declared {
     pub name: Location,
     /// With its attributes and its body.
     pub whole: Location,
+}
+
+impl Declared {
+    pub(crate) fn shifted(self, by: TextSize) -> Self {
+        let [name, whole] = [self.name, self.whole].map(|it| Location { range: it.range + by, ..it });
+        Self { name, whole }
+    }
 }
 
 impl Symbol {
@@ -141,6 +148,11 @@ impl Symbol {
     }
 
     pub fn declared(self, analysis: Analysis) -> Option<Declared> {
+        Some(self.declared_unplaced(analysis)?.shifted(analysis.start_of(self.owner()?)))
+    }
+
+    /// With ranges that are relative to the declaration that it is in.
+    pub fn declared_unplaced(self, analysis: Analysis) -> Option<Declared> {
         let item = self.owner()?;
         let (name, whole) = match self {
             Self::Member(_, index) | Self::Parameter(_, index) => {
@@ -149,10 +161,10 @@ impl Symbol {
             Self::Local(_, local) => {
                 analysis.body(item).map(|(it, _)| (it.code[local].name_range, it.code[local].range))?
             }
-            _ => (analysis.head(item).0.name_range, analysis.syntax_of(item).0.range() - analysis.start_of(item)),
+            _ => (analysis.head(item).0.name_range, analysis.own_syntax(item).range()),
         };
-        let locate = |range| analysis.locate(Span { item, range });
-        Some(Declared { name: locate(name), whole: locate(whole) })
+        let source = analysis.source_of(item);
+        Some(Declared { name: Location { source, range: name }, whole: Location { source, range: whole } })
     }
 
     /// The type that it has, names or returns.

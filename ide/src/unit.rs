@@ -20,25 +20,38 @@ pub(crate) struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn head(analysis: Analysis<'a>, item: Item) -> Self {
+        Self { start: analysis.start_of(item), ..Self::unplaced(analysis, item) }
+    }
+
+    /// The head, with ranges that stay relative to its declaration, as a query needs them.
+    pub fn unplaced(analysis: Analysis<'a>, item: Item) -> Self {
         let (head, checked) = analysis.head(item);
-        let start = analysis.start_of(item);
-        Self { analysis, item, code: &head.code, checked: &checked.checked, block: None, start }
+        Self { analysis, item, code: &head.code, checked: &checked.checked, block: None, start: 0.into() }
     }
 
     pub fn body(analysis: Analysis<'a>, item: Item) -> Option<Self> {
-        let (body, checked) = analysis.body(item)?;
-        let start = analysis.start_of(item);
-        Some(Self { analysis, item, code: &body.code, checked, block: Some(&body.block), start })
+        Self::head(analysis, item).and_body().nth(1)
     }
 
     pub fn all(analysis: Analysis<'a>, item: Item) -> impl Iterator<Item = Self> {
-        [Self::head(analysis, item)].into_iter().chain(Self::body(analysis, item))
+        Self::head(analysis, item).and_body()
     }
 
-    /// The body if `offset` is in it or past it, else the head.
+    /// This head, and then any body.
+    pub fn and_body(self) -> impl Iterator<Item = Self> {
+        let body = self.analysis.body(self.item);
+        let body = body.map(|(body, checked)| Self { code: &body.code, checked, block: Some(&body.block), ..self });
+        [self].into_iter().chain(body)
+    }
+
     pub fn at(analysis: Analysis<'a>, item: Item, offset: TextSize) -> Self {
+        Self::head(analysis, item).or_body_at(offset)
+    }
+
+    /// The body if `offset` is in it or past it, else this head.
+    pub fn or_body_at(self, offset: TextSize) -> Self {
         let has_begun = |body: &Self| body.block.is_some_and(|block| body.start + block.range.start() <= offset);
-        Self::body(analysis, item).filter(has_begun).unwrap_or_else(|| Self::head(analysis, item))
+        self.and_body().find(has_begun).unwrap_or(self)
     }
 
     pub fn range(self, id: ExprId) -> TextRange {

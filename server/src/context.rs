@@ -1,5 +1,6 @@
 //! What a request handler works with, and the conversions between the editor's positions and our offsets.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -56,6 +57,7 @@ impl Surroundings {
             hosting: &self.hosting,
             around: self,
             document: self.hosting.view.as_ref().map_or(analysis.text(), |view| &view.text),
+            line: Cell::default(),
         }
     }
 }
@@ -72,6 +74,8 @@ pub(crate) struct Context<'a> {
     pub hosting: &'a Hosting,
     around: &'a Surroundings,
     document: &'a Text,
+    /// That of the last range, since most answers list theirs in order.
+    line: Cell<u32>,
 }
 
 /// A search of the project that diagnostics wait for.
@@ -169,18 +173,23 @@ impl Context<'_> {
     }
 
     pub fn range(&self, text_range: TextRange) -> lsp::Range {
-        self.analysis.stop_if_cancelled();
-        range(self.document, in_file(self.view(), text_range), self.editor.encoding)
+        self.next_range(self.document, in_file(self.view(), text_range))
     }
 
     /// Nothing for a source that has no URI.
     pub fn location(&self, Location { source, range: own }: Location) -> Option<lsp::Location> {
-        self.analysis.stop_if_cancelled();
         let (Surroundings { uris, paths, .. }, view) = (self.around, self.view_of(source));
         let text = view.map_or_else(|| self.analysis.text_of(source), |view| &view.text);
         let open = uris.get(&self.around.document).filter(|_| std::ptr::eq(text, self.document));
         let uri = open.or(uris.get(&source)).cloned().or_else(|| uri_of(paths.get(&source)?))?;
-        Some(lsp::Location { uri, range: range(text, in_file(view, own), self.editor.encoding) })
+        Some(lsp::Location { uri, range: self.next_range(text, in_file(view, own)) })
+    }
+
+    fn next_range(&self, text: &Text, range: TextRange) -> lsp::Range {
+        self.analysis.stop_if_cancelled();
+        let range = range_from(text, self.line.get(), range, self.editor.encoding);
+        self.line.set(range.start.line);
+        range
     }
 
     /// As Markdown if the capability `formats` lists that, else as plain text.
@@ -228,10 +237,18 @@ pub(crate) fn text_range(text: &Text, range: lsp::Range, encoding: Encoding) -> 
 }
 
 pub(crate) fn position(text: &Text, offset: TextSize, encoding: Encoding) -> lsp::Position {
-    let Position { line, column } = text.position(offset, encoding);
+    converted(text.position(offset, encoding))
+}
+
+fn converted(Position { line, column }: Position) -> lsp::Position {
     lsp::Position { line, character: column }
 }
 
 pub(crate) fn range(text: &Text, range: TextRange, encoding: Encoding) -> lsp::Range {
-    lsp::Range { start: position(text, range.start(), encoding), end: position(text, range.end(), encoding) }
+    range_from(text, 0, range, encoding)
+}
+
+fn range_from(text: &Text, line: u32, range: TextRange, encoding: Encoding) -> lsp::Range {
+    let start = text.position_from(line, range.start(), encoding);
+    lsp::Range { start: converted(start), end: converted(text.position_from(start.line, range.end(), encoding)) }
 }

@@ -94,8 +94,17 @@ impl Text {
     }
 
     pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {
+        self.position_from(0, offset, encoding)
+    }
+
+    /// [`Self::position`], which is found sooner if it is on `line` or just below.
+    pub fn position_from(&self, line: u32, offset: TextSize, encoding: Encoding) -> Position {
+        const NEAR: u32 = 4;
         let offset = self.string.floor_char_boundary(offset.into());
-        let line = self.line_starts.partition_point(|&start| usize::from(start) <= offset) as u32;
+        let has_begun = |start: &TextSize| usize::from(*start) <= offset;
+        let near = (line..line + NEAR).find(|&it| !self.line_starts.get(it as usize).is_some_and(has_begun));
+        let near = near.filter(|&it| it < self.line_count() && has_begun(&self.line_start(it)));
+        let line = near.unwrap_or_else(|| self.line_starts.partition_point(has_begun) as u32);
         let start = usize::from(self.line_start(line));
         let column = match offset - start {
             ..=STRIDE => encoding.count(&self.string.as_bytes()[start..offset]),

@@ -27,7 +27,7 @@ fn is_entry_point(db: &dyn Db, decl: Decl) -> bool {
 }
 
 #[salsa::tracked(returns(deref))]
-pub(super) fn entry_points(db: &dyn Db, source: Source) -> Vec<Decl> {
+pub(crate) fn entry_points(db: &dyn Db, source: Source) -> Vec<Decl> {
     let functions = source.decls(db).iter().filter(|decl| decl.label(db).kind == ItemKind::Function);
     functions.copied().filter(|&decl| is_entry_point(db, decl)).collect()
 }

@@ -1,5 +1,7 @@
 //! Every feature, asked everywhere in half-typed code.
 
+use std::fmt::Debug;
+
 use shaderd_analysis::{Analysis, Options, Workspace};
 use shaderd_ide::*;
 use shaderd_syntax::{TextRange, TextSize};
@@ -51,7 +53,7 @@ fn ask_at(analysis: Analysis, offset: TextSize) -> Vec<TextRange> {
 
 fn ask_about_all(analysis: Analysis) -> Vec<TextRange> {
     let all = everything(analysis);
-    let mut ranges: Vec<_> = tokens::tokens(analysis, all).map(|token| token.range).collect();
+    let mut ranges: Vec<_> = tokens::tokens(analysis, all).iter().map(|token| token.range).collect();
     assert!(ranges.windows(2).all(|pair| pair[0].end() <= pair[1].start()));
     assert!(ranges.iter().all(|&range| analysis.text()[range].starts_with(|it: char| it.is_alphabetic() || it == '_')));
     ranges.extend(hints::hints(analysis, all, crate::hints::ALL).iter().map(|hint| TextRange::empty(hint.offset)));
@@ -94,5 +96,46 @@ fn at_every_offset_of_prefixes_with_pieces_missing() {
             text.replace_range(start..text.floor_char_boundary(start + random.usize(..12)), "");
         }
         check(&text, 0..=text.len());
+    }
+}
+
+/// The answers that are made of what each declaration remembers.
+fn remembered(analysis: Analysis) -> impl PartialEq + Debug + use<> {
+    let tokens = tokens::tokens(analysis, everything(analysis));
+    let highlights: Vec<_> = tokens.iter().map(|it| references::highlights(analysis, it.range.start())).collect();
+    let entries = outline::outline(analysis).into_iter();
+    let entries: Vec<_> = entries.map(|it| (it.name, it.detail, it.declared.whole.range, it.children.len())).collect();
+    (tokens, highlights, entries, folding::folds(analysis), colors::colors(analysis))
+}
+
+#[test]
+fn answers_after_edits_equal_those_of_a_fresh_start() {
+    const PIECES: [&str; 8] = ["", " ", "\n", "N", "}", "/*\n*/", "const k = 1;", "var<private> f: f32;"];
+    let (mut random, mut workspace) = (fastrand::Rng::with_seed(2), Workspace::default());
+    let source = workspace.add(String::new(), Options::default());
+    for round in 0..120 {
+        let mut text = if round % 4 == 0 { SHADER.to_owned() } else { workspace.text(source).to_string() };
+        let start = text.floor_char_boundary(random.usize(..text.len()));
+        text.replace_range(start..text.floor_char_boundary(start + random.usize(..4)), random.choice(PIECES).unwrap());
+        workspace.set_text(source, text.clone());
+        let fresh = crate::fixture::at(&text, |analysis, _| remembered(analysis));
+        assert_eq!(remembered(workspace.analyze(source)), fresh, "{text}");
+    }
+}
+
+#[test]
+fn an_edit_in_a_body_leaves_what_the_other_declarations_remember() {
+    let (log, queries) = std::sync::mpsc::channel();
+    let mut workspace = Workspace::observed(move |query| log.send(query).unwrap());
+    let source = workspace.add(SHADER.into(), Options::default());
+    // The first keystroke in a body also runs the queries of its callers.
+    for value in ["k", "k * k", "k * k * k"] {
+        queries.try_iter().for_each(drop);
+        workspace.set_text(source, SHADER.replace("*= k;", &format!("*= {value};")));
+        remembered(workspace.analyze(source));
+    }
+    let queries: Vec<_> = queries.try_iter().collect();
+    for name in ["tokens_in", "folds_in", "names_in", "has_literals", "entry_of"] {
+        assert_eq!(queries.iter().filter(|query| query.starts_with(name)).count(), 1, "{name} in {queries:?}");
     }
 }

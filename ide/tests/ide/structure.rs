@@ -39,11 +39,12 @@ fn a_search_finds_members_too() {
 #[test]
 fn what_each_name_is() {
     let lines = at(SHADER, |analysis, _| {
-        let lines = tokens(analysis, everything(analysis)).filter(|it| it.range.start() > 205.into()).map(|it| {
-            let flags = [(it.is_builtin, " builtin"), (it.is_mutable, " mutable"), (it.is_global, " global")];
-            let flags: String = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
-            format!("{} {:?} {:?}{flags}\n", &analysis.text()[it.range], it.kind, it.access)
-        });
+        let lines =
+            tokens(analysis, everything(analysis)).into_iter().filter(|it| it.range.start() > 205.into()).map(|it| {
+                let flags = [(it.is_builtin, " builtin"), (it.is_mutable, " mutable"), (it.is_global, " global")];
+                let flags: String = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
+                format!("{} {:?} {:?}{flags}\n", &analysis.text()[it.range], it.kind, it.access)
+            });
         lines.collect::<String>()
     });
     expect![[r#"

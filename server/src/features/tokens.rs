@@ -96,7 +96,7 @@ impl Server {
 
 fn packed(cx: &Context, range: TextRange) -> Vec<Packed> {
     let mut previous = lsp::Position::default();
-    let packed = tokens(cx.analysis, range).filter_map(|token| {
+    let packed = tokens(cx.analysis, range).into_iter().filter_map(|token| {
         let ty = TYPES.iter().position(|(_, kinds)| kinds.contains(&token.kind))? as u32;
         let modifiers = MODIFIERS.iter().rev().fold(0, |bits, (_, applies)| bits << 1 | u32::from(applies(&token)));
         let lsp::Range { start, end } = cx.range(token.range);

@@ -8,8 +8,8 @@ use tower_lsp_server::jsonrpc::{Error, Response, Result};
 use crate::schedule::{TICK, on_thread};
 use crate::server::Server;
 
-/// tower-lsp passes on only values, so JSON travels as a string that starts with this. No real answer is a string.
-const MARK: char = '\0';
+/// tower-lsp passes on only values, so JSON travels as a string that ends with this. No real answer is a string.
+const MARK: &str = "\0";
 
 /// A slow answer may be large enough to hold up the main thread, so a worker takes it.
 pub(crate) async fn encoded<T: Serialize + Send + 'static>(
@@ -18,7 +18,7 @@ pub(crate) async fn encoded<T: Serialize + Send + 'static>(
     handler: impl Future<Output = Result<T>>,
 ) -> Result<String> {
     let (start, answer) = (Instant::now(), handler.await?);
-    let encode = move || format!("{MARK}{}", serde_json::to_string(&answer).expect("answers are JSON values"));
+    let encode = move || serde_json::to_string(&answer).map(|json| json + MARK).expect("answers are JSON values");
     if start.elapsed() < TICK {
         return Ok(encode());
     }
@@ -31,6 +31,6 @@ pub(crate) async fn encoded<T: Serialize + Send + 'static>(
 
 /// The whole message, if its result is JSON already.
 pub(super) fn spliced(response: &Response) -> Option<String> {
-    let result = response.result()?.as_str()?.strip_prefix(MARK)?;
+    let result = response.result()?.as_str()?.strip_suffix(MARK)?;
     Some(format!(r#"{{"jsonrpc":"2.0","id":{},"result":{result}}}"#, serde_json::json!(response.id())))
 }

@@ -92,6 +92,17 @@ fn positions_count_in_each_encoding_and_clamp() {
 }
 
 #[test]
+fn a_position_is_the_same_from_any_line() {
+    let text = Text::new("a\n\nbc\r\nd\re\n\n\nfg\n".into());
+    let lines = [0, 0, 1, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7, 7, 7, 8];
+    for (offset, line) in (0u32..).zip(lines) {
+        for from in 0..12 {
+            assert_eq!(text.position_from(from, offset.into(), Encoding::Utf8).line, line, "{offset} from {from}");
+        }
+    }
+}
+
+#[test]
 fn positions_on_a_long_line_follow_edits() {
     let mut text = Text::new(format!("é\n{}", "a𝒳é".repeat(200)));
     for _ in 0..2 {
