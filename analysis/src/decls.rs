@@ -159,7 +159,9 @@ fn update(db: &mut Database, decl: Decl, chunk: &Chunk, text: &str, conditions: 
         decl.set_syntax(db).with_durability(durability).to(chunk.green.clone());
     }
     if *decl.head(db) != head {
-        decl.set_head(db).to(head);
+        // Everything depends on a directive.
+        let durability = if decl.label(db).kind == ItemKind::Directive { SETTLED } else { durability };
+        decl.set_head(db).with_durability(durability).to(head);
     }
     if *decl.body(db) != body {
         decl.set_body(db).with_durability(durability).to(body);

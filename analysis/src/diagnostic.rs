@@ -84,11 +84,12 @@ impl Analysis<'_> {
     pub fn mistakes(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.syntax_errors();
         // What an editor makes of a binary file, or of UTF-16, is errors throughout.
+        let mut damaged = self.tree().chunks().iter().filter(|chunk| !chunk.errors.is_empty());
+        let null_in = |chunk: &Chunk| Some(chunk.start + TextSize::new(self.text()[chunk.range()].find('\0')? as u32));
         if !diagnostics.is_empty()
-            && let Some(null) = self.text().find('\0')
+            && let Some(null) = damaged.find_map(null_in)
         {
-            let location =
-                Location { source: self.source(), range: TextRange::at(TextSize::new(null as u32), 1.into()) };
+            let location = Location { source: self.source(), range: TextRange::at(null, 1.into()) };
             let message = "WGSL does not allow a null character\nis this file binary, or saved as UTF-16?";
             return vec![Diagnostic::new(Rule::Encoding, location, message)];
         }

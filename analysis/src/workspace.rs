@@ -17,7 +17,7 @@ use crate::{Analysis, Db, Diagnostic, Links, Options, Request, Severity, Source}
 /// The largest text that is analysed.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 
-/// The durability of everything but the bodies that are being typed in. Those alone are `LOW`, so salsa can vouch for the rest
+/// The durability of everything but the heads and bodies that were typed in. Those alone are `LOW`, so salsa can vouch for the rest
 /// of the file after a keystroke without looking at what it depends on.
 pub(crate) const SETTLED: Durability = Durability::MEDIUM;
 
