@@ -1,6 +1,6 @@
 //! The child process. It reads an [`Order`] a line, and answers each with a line of JSON.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, BufWriter, Write};
 use std::process::exit;
 use std::sync::mpsc;
 use std::thread;
@@ -48,9 +48,9 @@ pub fn work() -> io::Result<()> {
 }
 
 pub(crate) fn write_line(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    to.write_all(&line)?;
+    let mut to = BufWriter::new(to);
+    serde_json::to_writer(&mut to, message)?;
+    to.write_all(b"\n")?;
     to.flush()
 }
 

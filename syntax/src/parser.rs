@@ -67,7 +67,7 @@ impl<'a> Parser<'a> {
         let green = self.elements.pop().and_then(|(element, _)| element.into_node()).expect("a chunk is one node");
         let text = &self.text[..green.text_len().into()];
         let markup = self.has_markup.then(|| Markup::read(Node::new(&green, 0.into()), text).into());
-        Chunk { start, reach, green, errors: self.errors.drain(..).collect(), markup }
+        Chunk { start, reach, length: green.text_len(), green, errors: self.errors.drain(..).collect(), markup }
     }
 
     fn gap(&mut self) -> TextSize {

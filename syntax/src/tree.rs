@@ -16,6 +16,8 @@ pub struct Chunk {
     pub start: TextSize,
     /// How far past `start` the parser looked. An edit before that point may change the chunk.
     pub(crate) reach: TextSize,
+    /// That of `green`, which a pass over all chunks would have to fetch from memory.
+    pub(crate) length: TextSize,
     pub green: GreenNode,
     pub errors: Arc<[SyntaxError]>,
     pub markup: Option<Arc<Markup>>,
@@ -23,7 +25,7 @@ pub struct Chunk {
 
 impl Chunk {
     pub fn range(&self) -> TextRange {
-        TextRange::at(self.start, self.green.text_len())
+        TextRange::at(self.start, self.length)
     }
 
     pub fn kind(&self) -> SyntaxKind {

@@ -38,7 +38,7 @@ pub fn optimize(text: &str, options: &Options, style: Style) -> Result<String, &
     let mut workspace = Workspace::default();
     let source = workspace.add(text.replace("\r\n", "\n"), options);
     let program = Program::new(workspace.analyze(source));
-    let layouts = declarations::layouts(&program);
+    let layouts = declarations::layouts(&program).ok_or("the entry points use over 250,000 bindings between them")?;
     let functions = program.analysis.items().filter(|&item| program.is_function(item)).count();
     let mut optimizer = Optimizer {
         trial: Trial::new(workspace, source),

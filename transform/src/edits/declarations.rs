@@ -17,8 +17,15 @@ const LINE_BREAKS: [char; 7] = ['\n', '\u{B}', '\u{C}', '\r', '\u{85}', '\u{2028
 /// The bindings that each entry point uses.
 pub type Layouts = BTreeMap<Name, BTreeSet<Name>>;
 
-pub fn layouts(program: &Program) -> Layouts {
-    program.entry_points().filter_map(|item| Some((program.name(item)?.clone(), program.bindings(item)))).collect()
+/// Nothing if they are too many, since each may have to be written out.
+pub fn layouts(program: &Program) -> Option<Layouts> {
+    let mut allowed: usize = 250_000;
+    let layout = |item| {
+        let bindings = program.bindings(item);
+        allowed = allowed.checked_sub(bindings.len())?;
+        Some((program.name(item)?.clone(), bindings))
+    };
+    program.entry_points().map(layout).collect()
 }
 
 /// Turns each override that has been given a value into a constant.
