@@ -75,6 +75,15 @@ pub(crate) fn filter_at(
     filters.find(|filter| filter.rule == rule).map(|filter| filter.severity)
 }
 
+/// Spare capacity would be most of a small declaration's memory, and the allocator keeps it through `shrink_to_fit`.
+fn trim<T>(list: &mut Vec<T>) {
+    if list.len() < list.capacity() {
+        let mut exact = Vec::with_capacity(list.len());
+        exact.append(list);
+        *list = exact;
+    }
+}
+
 struct Lowerer<'db> {
     resolver: Resolver<'db>,
     code: Code,
@@ -123,12 +132,11 @@ impl<'db> Lowerer<'db> {
 
     fn finish(mut self) -> Code {
         self.code.findings = self.report.finish(&self.code.damage);
-        // Most declarations are so small that spare capacity would be most of their memory.
-        self.code.exprs = self.code.exprs.to_vec();
-        self.code.globals.shrink_to_fit();
-        self.code.locals.shrink_to_fit();
-        self.code.literals.shrink_to_fit();
-        self.code.members.shrink_to_fit();
+        trim(&mut self.code.exprs);
+        trim(&mut self.code.globals);
+        trim(&mut self.code.locals);
+        trim(&mut self.code.literals);
+        trim(&mut self.code.members);
         self.code
     }
 

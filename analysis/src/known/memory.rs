@@ -109,8 +109,10 @@ impl Memory {
             *self = other;
         } else if other.is_live {
             self.is_pristine &= other.is_pristine;
-            for (root, data) in &mut self.variables {
-                *data = other.find(*root).map_or(Data::Unknown, |theirs| data.join(theirs));
+            for (position, (root, data)) in self.variables.iter_mut().enumerate() {
+                // Both come from one memory, so most variables are still in the same place.
+                let beside = other.variables.get(position).filter(|(it, _)| it == root).map(|(_, theirs)| theirs);
+                *data = beside.or_else(|| other.find(*root)).map_or(Data::Unknown, |theirs| data.join(theirs));
             }
             let is_pristine = self.is_pristine;
             self.variables

@@ -71,7 +71,7 @@ impl<'db> Lowerer<'db> {
             Some(Field { attributes, name: name.text().into(), name_range: name.range(), ty, range: node.range() })
         };
         let mut fields: Vec<_> = fields.filter_map(&mut lower).collect();
-        fields.shrink_to_fit();
+        super::trim(&mut fields);
         fields
     }
 

@@ -7,7 +7,7 @@ use crate::hir::{Behavior, Block, Code, ExprId, ExprKind, Field, Loop, Stmt, Stm
 use crate::{Rule, Severity};
 
 pub fn block(mut statements: Vec<Stmt>, range: TextRange) -> Block {
-    statements.shrink_to_fit();
+    super::trim(&mut statements);
     let mut behavior = Behavior::NEXT;
     for statement in &statements {
         if behavior.contains(Behavior::NEXT) {

@@ -1,6 +1,6 @@
 use std::sync::{Arc, Mutex};
 
-use shaderd_analysis::{Link, Links, Options, Request, Source, Workspace};
+use shaderd_analysis::{Link, Links, Mirror, Options, Request, Source, Workspace};
 use shaderd_syntax::{TextRange, TextSize};
 
 const SHADER: &str = "
@@ -103,6 +103,24 @@ fn a_changed_constant_rechecks_only_its_users() {
 fn typing_in_a_conditional_body_rechecks_that_body_once_for_each_configuration() {
     let shader = SHADER.replace("{ return x * SCALE; }", "{\n#ifdef A\nreturn x;\n#else\nreturn x * SCALE;\n#endif\n}");
     assert_eq!(Queries::after(&shader, "return x * SCALE", "let y = x; ").checks()[..2], [0, 2]);
+}
+
+#[test]
+fn a_mirror_follows_the_edits_of_what_a_source_imports() {
+    let (mut workspace, mut mirror) = (Workspace::default(), Mirror::default());
+    let library = workspace.add(SHADER.into(), Options::default());
+    let user =
+        workspace.add("import library::leaf;\nfn twice() -> f32 { return leaf(2.0); }".into(), Options::default());
+    let answers = [(Request::Module(vec!["library".into()]), Link::Module(vec![library]))].into();
+    workspace.set_links(user, Links { answers, ..Links::default() });
+    let copy = workspace.copier(user)(&mut mirror);
+    assert_eq!(mirror.workspace.analyze(copy).mistakes(), []);
+    // As a trial that was cancelled leaves it.
+    mirror.workspace.set_text(copy, "half made".into());
+    workspace.set_text(library, SHADER.replace("leaf(x: f32)", "leaf(x: f32, y: f32)"));
+    assert_eq!(workspace.copier(user)(&mut mirror), copy);
+    let rules: Vec<_> = mirror.workspace.analyze(copy).mistakes().iter().map(|it| it.rule.code()).collect();
+    assert_eq!(rules, ["argument-count"]);
 }
 
 #[test]

@@ -51,7 +51,12 @@ impl<R: AsyncRead + Unpin> Reader<R> {
             }
         }
         let length = self.expected.take_if(|length| *length <= self.buffer.len())?;
-        Some(Ok(self.buffer.split_to(length)))
+        let body = self.buffer.split_to(length);
+        // The rest would keep all of a large body's memory.
+        if length > READ_SIZE {
+            self.buffer = self.buffer[..].into();
+        }
+        Some(Ok(body))
     }
 }
 

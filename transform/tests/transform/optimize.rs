@@ -99,3 +99,13 @@ fn removing_a_declaration_puts_no_code_into_a_comment() {
         assert_eq!(result, "override A=1;@compute@workgroup_size(1)fn main(){}");
     }
 }
+
+#[test]
+fn too_many_uses_of_bindings_are_refused() {
+    let each = |piece: fn(u32) -> String| (0..501).map(piece).collect::<String>();
+    let bindings = each(|i| format!("@group(0) @binding({i}) var s{i}: sampler;"));
+    let entries = each(|i| format!("@fragment fn main{i}() {{ touch(); }}"));
+    let text = format!("{bindings} fn touch() {{ {} }} {entries}", each(|i| format!("_ = s{i};")));
+    let refusal = optimize(&text, &Options::default(), Style::Minified).unwrap_err();
+    assert_eq!(refusal, "the entry points use over 250,000 bindings between them");
+}

@@ -50,6 +50,16 @@ var<private> total: f32;
 fn add(sum: ptr<function, f32>, term: ptr<function, f32>) { *sum += *term; }
 fn read(a: ptr<function, f32>, b: ptr<function, f32>) -> f32 { return *a + *b; }
 fn reset(value: ptr<private, f32>) { *value = total; }
+fn restart() { total = 0; }
+fn pass_on() { restart(); }
+fn peek_and_restart(value: ptr<private, f32>) -> f32 { pass_on(); return *value; }
+fn peek_twice(value: ptr<private, f32>) -> f32 { return *value + total; }
+var<private> apart: f32;
+fn aliases_through_calls() {
+    _ = peek_and_restart(&total); //~ error[aliasing] `total`
+    _ = peek_and_restart(&apart);
+    _ = peek_twice(&total);
+}
 fn aliases() {
     var pair = array(1f, 2f);
     var single = 0f;
