@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_analysis::{Analysis, Item, Name, Rule, Severity, Source, Workspace};
 use shaderd_syntax::TextRange;
 
@@ -42,10 +42,10 @@ impl Faults {
                 .extend(ranges.map(|it| (true, analysis.label(item).name.clone(), it + analysis.start_of(item))));
         }
         rewrite(workspace, source, &undo);
+        let known: FxHashSet<TextRange> = faults.0.values().flatten().copied().collect();
         for (_, name, range) in once_folded.into_iter().filter(|(_, name, _)| names.contains(name)) {
             let range = origin(&folds, &undo, range);
-            let is_new = |&kind: &Fault| faults.0.get(&(kind, name.clone())).is_none_or(|it| !it.contains(&range));
-            if [Fault::Error, Fault::Warning].iter().all(is_new) {
+            if !known.contains(&range) {
                 faults.0.entry((Fault::OnceFolded, name)).or_default().push(range);
             }
         }
