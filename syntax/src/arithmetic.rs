@@ -4,21 +4,8 @@ use std::iter::Peekable;
 
 use crate::FlagValue;
 use crate::SyntaxKind::{self, *};
+use crate::grammar::precedence;
 use crate::lexer::words;
-
-/// From the loosest to the tightest.
-const PRECEDENCE: [&[SyntaxKind]; 10] = [
-    &[PipePipe],
-    &[AmpAmp],
-    &[Pipe],
-    &[Caret],
-    &[Amp],
-    &[EqEq, BangEq],
-    &[Less, LessEq, Greater, GreaterEq],
-    &[Shl, Shr],
-    &[Plus, Minus],
-    &[Star, Slash, Percent],
-];
 
 /// Nothing if the text is no such expression, overflows, or names a flag for which `flag` gives nothing.
 pub fn integer(text: &str, flag: &dyn Fn(&str) -> Option<FlagValue>) -> Option<i64> {
@@ -33,15 +20,15 @@ struct Reader<'a, I: Iterator> {
 }
 
 impl<'a, I: Iterator<Item = (SyntaxKind, &'a str)>> Reader<'a, I> {
-    fn eat(&mut self, kinds: &[SyntaxKind]) -> Option<(SyntaxKind, &'a str)> {
-        self.tokens.next_if(|(kind, _)| kinds.contains(kind))
+    fn eat(&mut self, kind: SyntaxKind) -> Option<&'a str> {
+        self.tokens.next_if(|token| token.0 == kind).map(|(_, text)| text)
     }
 
-    fn binary(&mut self, level: usize, depth: u8) -> Option<i64> {
-        let Some(operators) = PRECEDENCE.get(level) else { return self.unary(depth.checked_add(1)?) };
-        let mut left = self.binary(level + 1, depth)?;
-        while let Some((operator, _)) = self.eat(operators) {
-            left = apply(operator, left, self.binary(level + 1, depth)?)?;
+    /// Takes the operators that bind more tightly than `weakest`.
+    fn binary(&mut self, weakest: u8, depth: u8) -> Option<i64> {
+        let mut left = self.unary(depth.checked_add(1)?)?;
+        while let Some((operator, _)) = self.tokens.next_if(|token| precedence(token.0) > Some(weakest)) {
+            left = apply(operator, left, self.binary(precedence(operator)?, depth)?)?;
         }
         Some(left)
     }
@@ -50,11 +37,18 @@ impl<'a, I: Iterator<Item = (SyntaxKind, &'a str)>> Reader<'a, I> {
         match self.tokens.next()? {
             (Minus, _) => self.unary(depth.checked_add(1)?)?.checked_neg(),
             (Bang, _) => Some((self.unary(depth.checked_add(1)?)? == 0).into()),
-            (LParen, _) => self.binary(0, depth).filter(|_| self.eat(&[RParen]).is_some()),
+            (LParen, _) => {
+                let inner = self.binary(0, depth)?;
+                self.eat(RParen)?;
+                Some(inner)
+            }
             (Ident, "defined") => {
-                let (open, (_, name)) = (self.eat(&[LParen]), self.eat(&[Ident])?);
-                let is_closed = open.is_none() || self.eat(&[RParen]).is_some();
-                is_closed.then_some(((self.flag)(name)? != FlagValue::UNSET).into())
+                let is_open = self.eat(LParen).is_some();
+                let name = self.eat(Ident)?;
+                if is_open {
+                    self.eat(RParen)?;
+                }
+                Some(((self.flag)(name)? != FlagValue::UNSET).into())
             }
             (Ident, name) => Some((self.flag)(name)?.number()),
             (_, text) => match text.strip_prefix("0x") {

@@ -150,13 +150,19 @@ impl<'a> Reader<'a> {
         let depth = depth.checked_add(1)?;
         match *self.tokens.split_off_first()? {
             (Bang, _) => Some(self.term(depth)?.negated()),
-            (LParen, _) => self.any(depth).filter(|_| {
+            (LParen, _) => {
+                let inner = self.any(depth)?;
                 self.eat(Comma);
-                self.eat(RParen).is_some()
-            }),
+                self.eat(RParen)?;
+                Some(inner)
+            }
             (Ident, "defined") if self.is_c => {
-                let (open, flag) = (self.eat(LParen), self.eat(Ident)?);
-                (open.is_none() || self.eat(RParen).is_some()).then(|| Condition::IsSet(flag.into()))
+                let is_open = self.eat(LParen).is_some();
+                let flag = self.eat(Ident)?;
+                if is_open {
+                    self.eat(RParen)?;
+                }
+                Some(Condition::IsSet(flag.into()))
             }
             (Ident, flag) => self.comparison(flag.into()),
             (_, text) if FlagValue::parse(text)?.number() == 0 => Some(Condition::Always.negated()),
@@ -193,13 +199,13 @@ impl fmt::Display for Condition {
             Self::Any(parts) => join(parts, " || "),
             Self::Always => write!(f, "true"),
             Self::IsSet(flag) => write!(f, "{flag}"),
-            Self::Compares(flag, order, to) => {
-                write!(f, "{flag} {} {to}", ["<", "==", ">"][(*order as i8 + 1) as usize])
-            }
+            Self::Compares(flag, Ordering::Less, to) => write!(f, "{flag} < {to}"),
+            Self::Compares(flag, Ordering::Equal, to) => write!(f, "{flag} == {to}"),
+            Self::Compares(flag, Ordering::Greater, to) => write!(f, "{flag} > {to}"),
             Self::Not(inner) => match &**inner {
-                Self::Compares(flag, order, to) => {
-                    write!(f, "{flag} {} {to}", [">=", "!=", "<="][(*order as i8 + 1) as usize])
-                }
+                Self::Compares(flag, Ordering::Less, to) => write!(f, "{flag} >= {to}"),
+                Self::Compares(flag, Ordering::Equal, to) => write!(f, "{flag} != {to}"),
+                Self::Compares(flag, Ordering::Greater, to) => write!(f, "{flag} <= {to}"),
                 Self::All(_) | Self::Any(_) => write!(f, "!({inner})"),
                 _ => write!(f, "!{inner}"),
             },

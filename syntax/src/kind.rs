@@ -119,6 +119,7 @@ kinds! {
     Eof,
 
     // Nodes.
+    /// What stands for the parent of a chunk. It is never in a tree.
     Root,
     /// The blank space and comments between two declarations.
     Gap,

@@ -94,10 +94,15 @@ pub(crate) fn hole_length(text: &str) -> usize {
     }
 }
 
-/// The tokens of a text that are not trivia, each taken on its own.
+/// The tokens from `offset` on, each taken on its own.
+pub(crate) fn lexemes(text: &str, offset: usize) -> impl Iterator<Item = Lexeme> {
+    let next = |last: &Lexeme| Some(lexeme_at(text, last.range.end().into()));
+    std::iter::successors(Some(lexeme_at(text, offset)), next).take_while(|token| token.kind != Eof)
+}
+
+/// The [`lexemes`] of a text that are not trivia.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = Lexeme> {
-    let tokens = std::iter::successors(Some(lexeme_at(text, 0)), |last| Some(lexeme_at(text, last.range.end().into())));
-    tokens.take_while(|token| token.kind != Eof).filter(|token| !token.kind.is_trivia())
+    lexemes(text, 0).filter(|token| !token.kind.is_trivia())
 }
 
 impl<'a> Lexer<'a> {

@@ -83,9 +83,7 @@ impl Markup {
         directives.sort_by_key(|directive| directive.range.start());
         let mut qualifiers = Vec::new();
         if text.contains("::") && node.kind() != SyntaxKind::Import {
-            qualifiers.extend(
-                mentions(text).filter_map(|mut path| path.pop().and(Some(path))).filter(|path| !path.is_empty()),
-            );
+            qualifiers.extend(mentions(text).filter(|path| path.len() > 1).map(|path| path[..path.len() - 1].to_vec()));
             qualifiers.sort();
             qualifiers.dedup();
         }

@@ -97,11 +97,6 @@ impl Tree {
         let first = self.chunks.partition_point(|chunk| chunk.range().end() < range.start());
         first..self.chunks.partition_point(|chunk| chunk.start <= range.end())
     }
-
-    /// The whole file as one node. It is built on request, since keeping it would cost each edit a pass over the file.
-    pub fn root(&self) -> GreenNode {
-        GreenNode::new(SyntaxKind::Root.into(), self.chunks.iter().map(|chunk| chunk.green.clone().into()))
-    }
 }
 
 /// Parses a long range on all cores, cut where declarations seem to end. A chunk depends on no text before it, so one that

@@ -13,8 +13,8 @@ pub(super) fn join(text: &str, pieces: &mut [Piece]) {
             pieces[index].frozen = true;
             continue;
         }
-        let ends_line = index > 1 && piece.kind.is_comment() && pieces[index + 1].breaks > 0;
-        let spaces = u32::from(ends_line || is_spaced(before, piece));
+        let is_trailing_comment = index > 1 && piece.kind.is_comment() && pieces[index + 1].breaks > 0;
+        let spaces = u32::from(is_trailing_comment || is_spaced(before, piece));
         let breaks = piece.breaks.min(most_breaks(before, piece));
         let in_margin = piece.column == 0 && piece.kind == Directive;
         if piece.kind == Comma && breaks < piece.breaks && pieces[index + 1].is_code() {
@@ -139,12 +139,17 @@ fn settle_break(pieces: &mut [Piece], index: usize) {
         }
     } else if piece.kind == ElseKw && before.closes_block() && !before.inline {
         pieces[index].set_breaks(0);
-    } else if match previous.kind {
+    } else if ends_line(previous, opener) {
+        break_before(pieces, index, 1);
+    }
+}
+
+/// Whether the line must break after a token, given the bracket around what follows it.
+fn ends_line(token: &Piece, opener: &Piece) -> bool {
+    match token.kind {
         Comma => opener.opened && opener.parent == ParameterList,
         Semicolon => opener.opened,
-        _ => (previous.is_opener() && previous.opened) || (previous.opens_block() && !previous.inline),
-    } {
-        break_before(pieces, index, 1);
+        _ => (token.is_opener() && token.opened) || (token.opens_block() && !token.inline),
     }
 }
 

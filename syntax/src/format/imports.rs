@@ -1,12 +1,10 @@
 //! An `#import` of several lines. It is one piece, so the gaps inside it are decided here. Its rows stay as they are.
 
-use std::iter::successors;
-
 use rowan::TextRange;
 
 use super::piece::{Piece, is_line_break};
 use crate::SyntaxKind::*;
-use crate::lexer::{Lexeme, lexeme_at};
+use crate::lexer::{Lexeme, lexemes};
 use crate::markup::Keyword;
 
 /// An import that nests deeper is an error, and must not grow with the square of its length.
@@ -25,13 +23,8 @@ fn list(text: &str, piece: &Piece) -> Vec<Lexeme> {
         return Vec::new();
     }
     let text = &text[..piece.range.end().into()];
-    let first = lexeme_at(text, usize::from(piece.range.start()) + "#".len());
-    let lexemes = successors(Some(first), |last| Some(lexeme_at(text, last.range.end().into())));
-    lexemes
-        .take_while(|it| it.kind != Eof)
-        .skip_while(|it| it.kind != LBrace)
-        .filter(|it| it.kind != Whitespace)
-        .collect()
+    let after_hash = usize::from(piece.range.start()) + "#".len();
+    lexemes(text, after_hash).skip_while(|it| it.kind != LBrace).filter(|it| it.kind != Whitespace).collect()
 }
 
 /// Each with its range in the text.
@@ -40,7 +33,9 @@ pub(super) fn gaps(text: &str, piece: &Piece) -> Vec<(TextRange, Gap)> {
     let (mut open, mut level) = (Vec::new(), 0);
     let gap = |pair: &[Lexeme]| {
         let (before, next) = (pair[0], pair[1]);
-        open.extend((before.kind == LBrace).then_some(level));
+        if before.kind == LBrace {
+            open.push(level);
+        }
         let next_level = if next.kind == RBrace { open.pop() } else { open.last().map(|outer| outer + 1) };
         let end = before.range.start() + super::read::trimmed(&text[before.range]);
         let range = TextRange::new(end, next.range.start());

@@ -8,7 +8,7 @@ use super::Refusal;
 use super::piece::{Piece, is_line_break, next_code};
 use super::variants::Variants;
 use crate::SyntaxKind::{self, *};
-use crate::lexer::lexeme_at;
+use crate::lexer::lexemes;
 use crate::markup::directive_kind;
 use crate::{Chunk, DirectiveKind, Node, SyntaxErrorKind, Tree};
 
@@ -27,10 +27,7 @@ impl Reading {
 
 pub(super) fn read(text: &str) -> Reading {
     let start = text.text_len() - text.trim_start_matches('\u{feff}').text_len();
-    let lexemes = std::iter::successors(Some(lexeme_at(text, start.into())), |last| {
-        Some(lexeme_at(text, last.range.end().into()))
-    });
-    let lexemes: Vec<_> = lexemes.take_while(|it| it.kind != Eof).filter(|it| it.kind != Whitespace).collect();
+    let lexemes: Vec<_> = lexemes(text, start.into()).filter(|it| it.kind != Whitespace).collect();
     let directives: Vec<_> = lexemes.iter().filter(|it| it.kind == Directive).map(|it| it.range).collect();
 
     let mut pieces = Vec::with_capacity(lexemes.len() + lexemes.len() / 16 + 2);
@@ -57,7 +54,10 @@ pub(super) fn read(text: &str) -> Reading {
     pieces.sort_by_key(|piece| piece.range.start());
     pieces.push(Piece::new(TextRange::empty(text.text_len()), Eof, Root));
     absorb_trailing_commas(&mut pieces);
-    let is_macro = |&range: &TextRange| matches!(directive_kind(&text[range]), DirectiveKind::Define(name, _) if text[range].contains(&format!("{name}(")) || text[range].contains(','));
+    let is_macro = |&range: &TextRange| match directive_kind(&text[range]) {
+        DirectiveKind::Define(name, _) => text[range].contains(&format!("{name}(")) || text[range].contains(','),
+        _ => false,
+    };
     Reading { pieces, has_macros: directives.iter().any(is_macro), error }
 }
 
@@ -108,7 +108,9 @@ impl Reader {
                     walk.node(chunk.node(), Root);
                 }
             }
-            groups.extend((chunk.kind() == GroupStart).then(|| chunk.range()));
+            if chunk.kind() == GroupStart {
+                groups.push(chunk.range());
+            }
         }
         let unclosed = |range| Refusal { range, message: "this `{` is never closed".into() };
         self.errors.extend(groups.pop().map(|range| (unclosed(range), TextRange::empty(text.text_len()))));
@@ -154,9 +156,12 @@ impl Walk<'_> {
                         (self.starts, self.inline) = (Some(child.kind()), is_inline);
                     }
                     self.node(child, parent);
-                    if child.kind() == Attribute && parent != ReturnType {
-                        let last = self.reader.pieces.last_mut().filter(|last| last.range.end() == child.range().end());
-                        last.into_iter().for_each(|last| last.ends_attribute = true);
+                    if child.kind() == Attribute
+                        && parent != ReturnType
+                        && let Some(last) = self.reader.pieces.last_mut()
+                        && last.range.end() == child.range().end()
+                    {
+                        last.ends_attribute = true;
                     }
                 }
                 NodeOrToken::Token(token) if token.kind().is_trivia() => {}

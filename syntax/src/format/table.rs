@@ -34,7 +34,9 @@ fn argument_rows(pieces: &[Piece], opener: usize) -> Option<Vec<Row>> {
         if piece.kind == Directive || piece.unmeasured || (piece.breaks > 0 && piece.is_code() && !starts_cell) {
             return None;
         }
-        starts.extend((piece.breaks > 0).then_some(index));
+        if piece.breaks > 0 {
+            starts.push(index);
+        }
     }
     starts.push(closer);
     let rows = starts.windows(2).map(|row| without_comments(pieces, row[0]..row[1]));

@@ -34,7 +34,7 @@ struct Branch {
 impl<'a> Variants<'a> {
     pub fn new(text: &'a str, directives: &'a [TextRange]) -> Self {
         let mut tests = FxHashMap::from_iter([(Condition::Always, 0)]);
-        let (mut branches, mut open) = (Vec::<Branch>::new(), Vec::new());
+        let (mut branches, mut open) = (Vec::<Branch>::new(), Vec::<usize>::new());
         for &range in directives {
             let (earlier, condition) = match directive_kind(&text[range]) {
                 DirectiveKind::If(_, condition) => (None, Some(condition)),
@@ -42,7 +42,9 @@ impl<'a> Variants<'a> {
                 DirectiveKind::End(_) => (open.pop(), None),
                 _ => continue,
             };
-            earlier.into_iter().for_each(|earlier: usize| branches[earlier].body.end = range.start().into());
+            if let Some(earlier) = earlier {
+                branches[earlier].body.end = range.start().into();
+            }
             let Some(condition) = condition else { continue };
             let is_negated = matches!(condition, Condition::Not(_));
             let fresh = tests.len();
@@ -60,7 +62,8 @@ impl<'a> Variants<'a> {
             let active = self.choose(|index| !self.branches[index].is_shown, true);
             let mut shows_more = round == 0;
             for (branch, &is_active) in self.branches.iter_mut().zip(&active) {
-                shows_more |= is_active && !std::mem::replace(&mut branch.is_shown, true);
+                shows_more |= is_active && !branch.is_shown;
+                branch.is_shown |= is_active;
             }
             if shows_more {
                 visit(&self.blanked(&active));
@@ -89,8 +92,12 @@ impl<'a> Variants<'a> {
         let mut wishes: Vec<_> = (0..self.branches.len()).map(|index| is_wanted(index).then_some(true)).collect();
         for (index, branch) in self.branches.iter().enumerate().rev() {
             if wishes[index].is_some() {
-                branch.parent.into_iter().for_each(|parent| wishes[parent] = Some(true));
-                branch.earlier.into_iter().for_each(|earlier| wishes[earlier] = wishes[earlier].or(Some(false)));
+                if let Some(parent) = branch.parent {
+                    wishes[parent] = Some(true);
+                }
+                if let Some(earlier) = branch.earlier {
+                    wishes[earlier].get_or_insert(false);
+                }
             }
         }
         let mut values = vec![None; self.tests];

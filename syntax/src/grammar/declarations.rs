@@ -229,8 +229,9 @@ fn members(p: &mut Parser) {
         }
         if p.at(Semicolon) {
             // An error in the member itself has spoken for it.
-            let edit = Edit::replace(p.range(), ",");
-            semicolons.extend((!p.is_recovering()).then_some(edit));
+            if !p.is_recovering() {
+                semicolons.push(Edit::replace(p.range(), ","));
+            }
             p.bump();
         } else if !p.eat(Comma) && !p.at(RBrace) && !at_boundary(p) {
             if p.at_line_start() && matches!(p.peek(), At | Ident) {

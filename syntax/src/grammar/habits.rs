@@ -45,9 +45,14 @@ fn misspelt_keyword(p: &mut Parser) -> bool {
         _ => closest(word, KEYWORDS.iter().copied()).filter(|_| foreign_type(word).is_none()),
     };
     if let Some(keyword) = keyword {
-        p.error(range, format!("unexpected `{word}`; did you mean `{keyword}`?"), Some(Fix::replace(range, keyword)));
+        suggest_keyword(p, range, keyword);
     }
     keyword.is_some()
+}
+
+fn suggest_keyword(p: &mut Parser, range: TextRange, keyword: &str) {
+    let message = format!("unexpected `{}`; did you mean `{keyword}`?", p.slice(range));
+    p.error(range, message, Some(Fix::replace(range, keyword)));
 }
 
 /// `vec3 normal`
@@ -234,7 +239,7 @@ pub(super) fn unused_expression(p: &mut Parser, start: TextSize) {
     let range = p.since(start);
     let word = p.slice(range);
     if let Some(keyword) = closest(word, KEYWORDS.iter().copied()).filter(|_| word.len() > 3) {
-        p.error(range, format!("unexpected `{word}`; did you mean `{keyword}`?"), Some(Fix::replace(range, keyword)));
+        suggest_keyword(p, range, keyword);
     } else if p.at(EqEq) {
         let operator = p.range();
         p.error(operator, "`==` compares; assign with `=`", Some(Fix::replace(operator, "=")));

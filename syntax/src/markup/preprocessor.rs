@@ -41,9 +41,10 @@ pub fn lex_hash(text: &str) -> (SyntaxKind, usize) {
     match Keyword::of(text) {
         Some(Keyword::Import) => (SyntaxKind::Directive, import_length(text, line())),
         Some(_) => (SyntaxKind::Directive, continued_length(text, line())),
-        None => Some(hole_length(text))
-            .filter(|&length| length > 0)
-            .map_or((SyntaxKind::Unknown, 1), |length| (SyntaxKind::Ident, length)),
+        None => match hole_length(text) {
+            0 => (SyntaxKind::Unknown, 1),
+            length => (SyntaxKind::Ident, length),
+        },
     }
 }
 

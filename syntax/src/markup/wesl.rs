@@ -8,10 +8,7 @@ use crate::{Condition, Node, SyntaxKind};
 
 pub(super) fn directives(chunk: Node, text: &str) -> Vec<Directive> {
     let mut directives = Vec::new();
-    let end = |range: TextRange| Directive {
-        range: TextRange::empty(range.end()),
-        kind: DirectiveKind::End(Style::Attribute),
-    };
+
     let opening = start(ast::head_of(chunk), text);
     let is_closed =
         (opening.is_some() && chunk.kind() != SyntaxKind::GroupStart) || chunk.kind() == SyntaxKind::GroupEnd;
@@ -22,27 +19,33 @@ pub(super) fn directives(chunk: Node, text: &str) -> Vec<Directive> {
             Err((range, message)) => Directive { range, kind: DirectiveKind::Malformed(message.into()) },
         });
     }
-    inside(chunk, text, &mut |directive, range| directives.push(directive.unwrap_or_else(|| end(range))));
-    directives.extend(is_closed.then(|| end(chunk.range())));
+    inside(chunk, text, &mut directives);
+    if is_closed {
+        directives.push(end(chunk.range()));
+    }
     directives
 }
 
-/// Calls `found` with the start of each conditional node below `parent`, and with `None` and its range at its end.
-fn inside(parent: Node, text: &str, found: &mut impl FnMut(Option<Directive>, TextRange)) {
+/// Adds the start and the end of each conditional node below `parent`.
+fn inside(parent: Node, text: &str, directives: &mut Vec<Directive>) {
     let mut elements =
         parent.elements().filter(|it| it.as_token().is_none_or(|token| !token.kind().is_trivia())).peekable();
     while let Some(element) = elements.next() {
         let Some(node) = element.into_node().filter(|node| !node.kind().is_expression()) else { continue };
         let opening = start(node, text).filter(|_| node.kind() != SyntaxKind::FunctionHeader);
         let is_conditional = opening.is_some();
-        opening.into_iter().for_each(|directive| found(Some(directive), node.range()));
-        inside(node, text, found);
+        directives.extend(opening);
+        inside(node, text, directives);
         if is_conditional {
             let comma =
                 elements.peek().and_then(|next| next.as_token()).filter(|next| next.kind() == SyntaxKind::Comma);
-            found(None, comma.map_or(node.range(), |comma| comma.range()));
+            directives.push(end(comma.map_or(node.range(), |comma| comma.range())));
         }
     }
+}
+
+fn end(last: TextRange) -> Directive {
+    Directive { range: TextRange::empty(last.end()), kind: DirectiveKind::End(Style::Attribute) }
 }
 
 fn start(node: Node, text: &str) -> Option<Directive> {

@@ -39,7 +39,11 @@ fn trees_are_lossless_and_edits_equal_a_fresh_parse() {
             let (range, inserted) = random_edit(&mut rng, &text);
             text.replace(range, &inserted);
             tree.edit(&text, range, inserted.text_len());
-            assert_eq!(tree.root().to_string(), *text, "seed {seed}");
+            assert_eq!(
+                tree.chunks().iter().map(|chunk| chunk.node().to_string()).collect::<String>(),
+                *text,
+                "seed {seed}"
+            );
             assert!(tree == Tree::parse(&text), "seed {seed}: {}", &*text);
             assert_eq!(text, Text::new(text.to_string()), "seed {seed}");
         }

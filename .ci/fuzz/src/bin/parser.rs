@@ -6,7 +6,7 @@ use shaderd_syntax::{TextLen, TextRange, Tree};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut tree = Tree::parse(text);
-    assert_eq!(tree.root().to_string(), text);
+    assert_eq!(tree.chunks().iter().map(|chunk| chunk.node().to_string()).collect::<String>(), text);
     for chunk in tree.chunks() {
         for error in chunk.errors.iter().map(|error| error.clone().shifted(chunk.start)) {
             assert!(text.get(error.range.start().into()..error.range.end().into()).is_some());

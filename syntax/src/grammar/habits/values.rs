@@ -107,7 +107,10 @@ pub fn ternary(p: &mut Parser, start: TextSize) {
     let (condition, range) = (p.since(start), p.range());
     let error = p.error(range, "WGSL has no `? :`; write `select(if_false, if_true, condition)`", None);
     let mut branch = |separator| {
-        let start = p.eat(separator).then(|| p.range().start())?;
+        if !p.eat(separator) {
+            return None;
+        }
+        let start = p.range().start();
         p.nested(expression);
         Some(p.since(start)).filter(|range| !range.is_empty())
     };
