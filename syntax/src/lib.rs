@@ -29,7 +29,7 @@ pub use error::{Edit, Fix, SyntaxError, SyntaxErrorKind};
 pub use kind::SyntaxKind;
 pub use markup::{
     Directive, DirectiveKind, HOLE, Import, Markup, Style, declarations, declared_module, directive_lines, is_hole,
-    mentions, tokens,
+    may_paste, mentions, tokens,
 };
 pub use rowan::{GreenNode, TextLen, TextRange, TextSize};
 pub use text::{Encoding, Position, Text};

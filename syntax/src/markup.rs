@@ -6,7 +6,7 @@ mod wesl;
 
 pub use imports::Import;
 pub(crate) use preprocessor::{Keyword, directive_kind, lex_hash};
-pub use preprocessor::{declared_module, directive_lines};
+pub use preprocessor::{declared_module, directive_lines, may_paste};
 use rowan::TextRange;
 
 use crate::lexer::words;

@@ -1,6 +1,6 @@
 //! Which code can be reasoned about, given errors, holes and the flags of conditional code.
 
-use shaderd_syntax::{Condition, HOLE, SyntaxKind};
+use shaderd_syntax::{Condition, HOLE, SyntaxKind, may_paste};
 
 use crate::check::{check_body, check_head};
 use crate::conditions::{Choice, Configuration, body_part, head_part, is_plain};
@@ -8,7 +8,7 @@ use crate::hir::Global;
 use crate::inputs::Db;
 use crate::names::{Resolver, candidates, providers, roots};
 use crate::order::uses;
-use crate::{Analysis, Decl, Definition, Item, Name, Request, Severity, Source, lower};
+use crate::{Analysis, Decl, Definition, Item, Name, Severity, Source, lower};
 
 /// Whether a function has no errors of its own, and no code that we cannot see.
 pub(crate) fn is_sound(db: &dyn Db, item: Item) -> bool {
@@ -26,14 +26,16 @@ pub(crate) fn is_sound(db: &dyn Db, item: Item) -> bool {
 
 /// Whether all the statements of a declaration are there, and have been read as they were meant.
 pub(super) fn is_legible(db: &dyn Db, item: Item) -> bool {
-    let includes_code = || {
-        let tokens = body_part(db, item).into_iter().flat_map(|part| part.node().descendants());
-        tokens.filter_map(|it| it.into_token()).any(|it| it.kind() == SyntaxKind::Directive && it.text().contains('"'))
-    };
-    let has_includes = item.source(db).outline(db).includes.iter().any(|it| matches!(it.value, Request::Include(_)));
+    let has_includes = !item.source(db).outline(db).includes.is_empty();
     lower::head(db, item).code.damage.is_empty()
         && lower::body_of(db, item).is_none_or(|body| body.code.damage.is_empty())
-        && !(has_includes && includes_code())
+        && !(has_includes && includes_code(db, item))
+}
+
+#[salsa::tracked(returns(copy))]
+fn includes_code(db: &dyn Db, item: Item) -> bool {
+    let tokens = body_part(db, item).into_iter().flat_map(|part| part.node().descendants());
+    tokens.filter_map(|it| it.into_token()).any(|it| it.kind() == SyntaxKind::Directive && may_paste(it.text()))
 }
 
 /// Whether a name is a hole or a macro, which can name locals.

@@ -97,6 +97,11 @@ pub(super) fn directive(token: Token) -> Directive {
     Directive { range, kind }
 }
 
+/// Whether a directive is of a kind that can bring in the text of another file.
+pub fn may_paste(directive: &str) -> bool {
+    matches!(split(directive).0, "include" | "import")
+}
+
 /// What a directive says. An import or an include is `Other`.
 pub fn directive_kind(text: &str) -> DirectiveKind {
     let (word, rest) = split(text);

@@ -55,3 +55,38 @@ const_assert TILE == 64u;
 #endif
 #include "outer.wgsl"
 const_assert TILE == 16u;
+// ---
+//! file step
+// ---
+//! lints
+// Text that is included in a body may read or write any local, however its path is written.
+fn quoted() -> i32 {
+    var count = 0;
+    #include "step"
+    if count == 0 { return 1; }
+    return 0;
+}
+fn single_quoted() -> i32 {
+    var count = 0;
+    #include 'step'
+    if count == 0 { return 1; }
+    return 0;
+}
+fn bare() -> i32 {
+    var count = 0;
+    #include step
+    if count == 0 { return 1; }
+    return 0;
+}
+fn imported() -> i32 {
+    var count = 0;
+    #import <step>
+    if count == 0 { return 1; }
+    return 0;
+}
+fn alone() -> i32 {
+    var count = 0;
+    #pragma "step"
+    if count == 0 { count++; } //~ warning[constant-condition] always true
+    return count;
+}
