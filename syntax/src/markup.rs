@@ -131,7 +131,15 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (SyntaxKind, TextRange)> {
 /// The names that some branch of `text` declares: locals, members and parameters.
 pub fn declarations(text: &str) -> impl Iterator<Item = &str> {
     use SyntaxKind::*;
-    let tokens: Vec<_> = words(text).collect();
+    let mut tokens: Vec<_> = words(text).collect();
+    // Without its template list, the name of a `var` follows the keyword.
+    let (mut previous, mut is_in_list) = (Eof, false);
+    tokens.retain(|token| {
+        let is_dropped = is_in_list || (previous, token.kind) == (VarKw, Less);
+        is_in_list = is_dropped && matches!(token.kind, Less | Ident | Comma);
+        previous = token.kind;
+        !is_dropped
+    });
     (0..tokens.len()).filter_map(move |index| {
         let kind_at = |index: Option<usize>| index.and_then(|index| tokens.get(index)).map(|token| token.kind);
         let is_declared = matches!(kind_at(index.checked_sub(1)), Some(LetKw | VarKw | ConstKw))

@@ -14,7 +14,7 @@ use crate::unit::{Site, Unit};
 
 /// `range` and the fixes are relative to the declaration.
 pub fn refactorings(analysis: Analysis, item: Item, range: TextRange) -> Option<Vec<(Kind, Fix)>> {
-    let program = Program { contested: Some((item, contested_names(analysis, item)?)), ..Program::new(analysis) };
+    let program = Program { contested: Some((item, contested_names(analysis, item))), ..Program::new(analysis) };
     let (unit, mut found) = (Unit::body(&program, item)?, Vec::new());
     let is_clear =
         |id: ExprId| unit.owner(id).is_some_and(|site| is_clear(&unit, site, unit.range(unit.outermost(id))));
@@ -38,13 +38,12 @@ pub fn refactorings(analysis: Analysis, item: Item, range: TextRange) -> Option<
 }
 
 /// Those that are declared twice, or that mean something outside the function too.
-fn contested_names(analysis: Analysis, item: Item) -> Option<FxHashSet<Name>> {
+fn contested_names(analysis: Analysis, item: Item) -> FxHashSet<Name> {
     let (source, chunk) = analysis.chunk_of(analysis.decl_of(item));
-    // `declarations` would miss the name in `var<function> x`.
-    let text = Some(&analysis.text_of(source)[chunk.range()]).filter(|text| !text.contains("function>"))?;
+    let text = &analysis.text_of(source)[chunk.range()];
     let mut seen = FxHashSet::default();
     let is_contested = |name: &Name| !seen.insert(name.clone()) || analysis.resolve(name) != Definition::Unresolved;
-    Some(declarations(text).map(Name::from).filter(is_contested).collect())
+    declarations(text).map(Name::from).filter(is_contested).collect()
 }
 
 /// Whether a statement is the same under all flags, up to the `;` or `{` after one of its expressions.

@@ -89,6 +89,8 @@ fn among_many_branches_only_what_one_statement_decides_is_offered() {
     for (title, body, expected) in [
         ("Add the type", "let $a = one;", Some("let a: i32 = one;")),
         ("Add the type", "let $a = two;", None),
+        ("Add the type", "var<function> v = n; let $a = v;", Some("var<function> v = n; let a: i32 = v;")),
+        ("Add the type", "#ifdef B|var< function > v = 1;|#else|var< function > v = 1.0;|#endif|let $a = v;", None),
         ("Swap", "g = one $* 2;", Some("g = 2 * one;")),
         ("Swap", "g = one $+ n|#ifdef C|* 2|#endif|;", None),
         ("Extract into a v", "g = $one * 2$;", Some("let value = one * 2; g = value;")),
