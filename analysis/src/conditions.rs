@@ -149,7 +149,9 @@ fn neighbours(
 
 /// When the code at a range of a declaration is active.
 pub(crate) fn active_at(db: &dyn Db, decl: Decl, range: TextRange) -> &Condition {
-    let branches = decl.variants(db).iter().flat_map(|variants| &variants.branches);
-    let around = branches.rev().find(|branch| branch.range.contains_range(range) && range.start() < branch.range.end());
+    let around = decl
+        .branches(db)
+        .iter()
+        .rfind(|branch| branch.range.contains_range(range) && range.start() < branch.range.end());
     around.map_or_else(|| decl.guard(db), |branch| &branch.condition)
 }

@@ -68,7 +68,7 @@ impl Decls {
             else {
                 continue;
             };
-            let branches = decl.variants(db).as_ref().map_or(&[][..], |variants| &variants.branches);
+            let branches = decl.branches(db);
             if reparsed.new.contains(&index) || branches != conditions.branches || *decl.guard(db) != conditions.guard {
                 update(db, decl, &chunks[index], &text[chunks[index].range()], conditions, durability);
             }

@@ -18,7 +18,7 @@ use crate::finding::{Finding, Report};
 use crate::hir::{BindingKind, Body, Code, ExprId, ExprKind, LocalId};
 use crate::inputs::{Db, ItemKind};
 use crate::names::Definition;
-use crate::predeclared::Meaning;
+
 use crate::{Item, Type, lower};
 
 /// All that a caller needs to know of a function's body. It holds no ranges.
@@ -160,11 +160,7 @@ impl<'db> Function<'db> {
         let ExprKind::Global(global, _) = self.code[callee].kind else { return Callee::Other };
         match (self.code[global].definition, self.summaries[global.index()]) {
             (Definition::Item(item), Some(summary)) => Callee::Function(item, summary),
-            (Definition::Predeclared(predeclared), _) => match predeclared.meaning {
-                Meaning::Function(builtin) => Callee::Builtin(builtin),
-                _ => Callee::Other,
-            },
-            _ => Callee::Other,
+            (definition, _) => definition.builtin().map_or(Callee::Other, Callee::Builtin),
         }
     }
 
@@ -178,11 +174,7 @@ impl<'db> Function<'db> {
     fn name_of(&self, root: Root) -> &'db str {
         match root {
             Root::Local(local) => &self.code[local].name,
-            Root::Global(item) => name_of(self.db, item),
+            Root::Global(item) => item.name(self.db),
         }
     }
-}
-
-fn name_of(db: &dyn Db, item: Item) -> &str {
-    item.label(db).name.as_deref().unwrap_or_default()
 }

@@ -363,6 +363,11 @@ impl Code {
         })
     }
 
+    /// The text of [`Self::word`], which is empty if there is none.
+    pub(crate) fn name_of(&self, id: ExprId) -> &str {
+        self.word(id).map_or("", |(name, _)| name)
+    }
+
     pub(crate) fn is_damaged(&self, range: TextRange) -> bool {
         crate::finding::is_damaged(&self.damage, range)
     }

@@ -52,6 +52,13 @@ pub struct Decl {
     pub(crate) reach: Reach,
 }
 
+impl Decl {
+    /// The conditional code inside it, outer branches before those inside them.
+    pub(crate) fn branches(self, db: &dyn Db) -> &[Branch] {
+        self.variants(db).as_ref().map_or(&[], |variants| &variants.branches)
+    }
+}
+
 /// A declaration under a configuration. Only the flags that it depends on are kept, so configurations that agree on those
 /// give the same item, and share its results.
 #[salsa::interned(debug, unsafe(no_lifetime), revisions = usize::MAX)]
@@ -74,6 +81,11 @@ impl Item {
 
     pub(crate) fn label(self, db: &dyn Db) -> &Label {
         self.decl(db).label(db)
+    }
+
+    /// Empty if it has none.
+    pub(crate) fn name(self, db: &dyn Db) -> &str {
+        self.label(db).name.as_deref().unwrap_or_default()
     }
 
     /// Whether it may depend on itself, or on too long a chain. Queries do not follow one such item to another.

@@ -23,7 +23,7 @@ pub use liveness::{Locals, Unused};
 pub(crate) use machine::{Budget, survey};
 use shaderd_syntax::TextRange;
 pub use shown::{Knowledge, Shown};
-pub(crate) use trust::{is_settled, is_sound, variants};
+pub(crate) use trust::{has_settled_names, is_settled, is_sound, variants};
 
 use crate::hir::{ExprId, Stmt};
 use crate::inputs::Db;

@@ -119,9 +119,9 @@ fn of_function(db: &dyn Db, decl: Decl) -> Vec<Finding> {
 
 /// Whether conditional code starts or ends within a range of a declaration.
 fn touches_a_condition(db: &dyn Db, decl: Decl, range: TextRange) -> bool {
-    let mut branches = decl.variants(db).iter().flat_map(|variants| &variants.branches);
-    branches
-        .any(|branch| range.contains_inclusive(branch.range.start()) || range.contains_inclusive(branch.range.end()))
+    decl.branches(db)
+        .iter()
+        .any(|it| range.contains_inclusive(it.range.start()) || range.contains_inclusive(it.range.end()))
 }
 
 /// Whether text that is cut from beside a branch has a comment of that branch.

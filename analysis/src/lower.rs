@@ -12,6 +12,7 @@ use shaderd_syntax::ast::{self, AstNode};
 use shaderd_syntax::words::{closest, is_reserved};
 use shaderd_syntax::{TextRange, Token, is_hole};
 
+use crate::Span;
 use crate::conditions::{body_part, head_part};
 use crate::finding::Report;
 use crate::hir::{Body, Code, Declaration, ExprId, GlobalId, Head, LocalId};
@@ -36,6 +37,15 @@ pub fn head(db: &dyn Db, item: Item) -> Head {
 /// The body of a function that has one.
 pub fn body_of(db: &dyn Db, item: Item) -> Option<&Body> {
     if item.label(db).kind == ItemKind::Function { body(db, item).as_ref() } else { None }
+}
+
+/// The head, and any body.
+pub(crate) fn codes(db: &dyn Db, item: Item) -> impl Iterator<Item = &Code> {
+    [&head(db, item).code].into_iter().chain(body_of(db, item).map(|body| &body.code))
+}
+
+pub(crate) fn name_span(db: &dyn Db, item: Item) -> Span {
+    Span { item, range: head(db, item).name_range }
 }
 
 #[salsa::tracked(no_eq)]

@@ -12,10 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_syntax::{FlagValue, is_hole};
 use smallvec::SmallVec;
 
+use crate::builtins::Builtin;
 use crate::conditions::Configuration;
 use crate::hir::{Declaration, Filter};
 use crate::inputs::{Db, ItemKind, Profile};
-use crate::predeclared::Predeclared;
+use crate::predeclared::{Meaning, Predeclared};
 use crate::types::Scalar;
 use crate::vocabulary::{Extension, Gate};
 use crate::{Decl, Item, Link, Name, Request, Source, Word, lower};
@@ -34,6 +35,14 @@ pub enum Definition {
 impl Definition {
     pub fn item(self) -> Option<Item> {
         if let Self::Item(item) = self { Some(item) } else { None }
+    }
+
+    pub fn builtin(self) -> Option<Builtin> {
+        if let Self::Predeclared(&Predeclared { meaning: Meaning::Function(builtin), .. }) = self {
+            Some(builtin)
+        } else {
+            None
+        }
     }
 }
 

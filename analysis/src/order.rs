@@ -36,9 +36,7 @@ pub(crate) fn reachable(db: &dyn Db, roots: impl IntoIterator<Item = Item>) -> V
 /// The paths that any branch of a declaration may use.
 pub(crate) fn mentions(db: &dyn Db, decl: Decl) -> impl Iterator<Item = &Name> {
     let item = decl.variants(db).is_none().then(|| Item::of(db, decl, Configuration::default()));
-    let codes = item.into_iter().flat_map(move |item| {
-        [&lower::head(db, item).code].into_iter().chain(lower::body_of(db, item).map(|body| &body.code))
-    });
+    let codes = item.into_iter().flat_map(move |item| lower::codes(db, item));
     let exact = codes.flat_map(|code| code.globals.iter().map(|global| &global.path));
     exact.chain(if item.is_some() { &[][..] } else { mentions_in_text(db, decl) })
 }
@@ -94,10 +92,7 @@ impl Uses {
 
     fn of(db: &dyn Db, decl: Decl, scope: Source) -> Self {
         let (mut uses, resolver) = (Self::default(), Resolver::new(db, decl.source(db), Configuration::default()));
-        decl.variants(db)
-            .iter()
-            .flat_map(|variants| &variants.branches)
-            .for_each(|branch| uses.note(&branch.condition));
+        decl.branches(db).iter().for_each(|branch| uses.note(&branch.condition));
         for path in mentions(db, decl).filter(|path| resolver.predeclared(path).is_none()) {
             uses.add(candidates(db, scope, path));
         }

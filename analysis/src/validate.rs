@@ -9,6 +9,7 @@ use crate::effects::{effects, entry_point_findings};
 use crate::finding::{Finding, Span};
 use crate::hir::Declaration;
 use crate::inputs::{Db, ItemKind};
+use crate::lower::name_span;
 use crate::names::{pasted, providers, scope};
 use crate::order::{MAX_CONDITIONAL_DEPTH, dependencies, reachable};
 use crate::vocabulary::AttributeKind;
@@ -48,6 +49,12 @@ pub(crate) fn typing_findings(db: &dyn Db, item: Item) -> Vec<Finding> {
     errors.chain(in_head.into_iter().chain(in_body).flatten().cloned()).collect()
 }
 
+pub(crate) fn all_findings(db: &dyn Db, item: Item) -> Vec<Finding> {
+    let mut findings = typing_findings(db, item);
+    findings.extend(effect_findings(db, item));
+    findings
+}
+
 pub(crate) fn effect_findings(db: &dyn Db, item: Item) -> Vec<Finding> {
     let mut findings = Vec::new();
     if let Signature::Function(function) = &check_head(db, item).signature {
@@ -63,14 +70,6 @@ pub(crate) fn effect_findings(db: &dyn Db, item: Item) -> Vec<Finding> {
         findings.extend(cycle_finding(db, item));
     }
     findings
-}
-
-fn name_span(db: &dyn Db, item: Item) -> Span {
-    Span { item, range: lower::head(db, item).name_range }
-}
-
-fn name(db: &dyn Db, item: Item) -> &str {
-    item.label(db).name.as_deref().unwrap_or_default()
 }
 
 /// A declaration under some flags that make it active.
@@ -117,7 +116,7 @@ fn between_declarations(db: &dyn Db, source: Source) -> Vec<Finding> {
             && let Some((first, attribute)) = ids.insert(id, item).zip(binding.attributes.get(AttributeKind::Id))
             && clash(db, first.decl(db).guard(db), item.decl(db).guard(db), source)
         {
-            let message = format!("`{}` already has `@id({id})`", name(db, first));
+            let message = format!("`{}` already has `@id({id})`", first.name(db));
             let finding = Finding::new(Rule::Attribute, Span { item, range: attribute.range }, message);
             findings.push_mut(finding).related(name_span(db, first), "declared here");
         }
@@ -175,9 +174,9 @@ fn cycle_finding(db: &dyn Db, item: Item) -> Option<Finding> {
 
     let is_function = item.label(db).kind == ItemKind::Function;
     let mut message =
-        format!("`{}` {} itself", name(db, item), if is_function { "calls" } else { "is defined in terms of" });
+        format!("`{}` {} itself", item.name(db), if is_function { "calls" } else { "is defined in terms of" });
     if !others.is_empty() {
-        message += &format!(", by way of {}{more}", listed(others.iter().map(|&other| name(db, other)), "and"));
+        message += &format!(", by way of {}{more}", listed(others.iter().map(|&other| other.name(db)), "and"));
     }
     let mut finding = Finding::new(Rule::Cycle, name_span(db, item), message);
     if is_function {

@@ -109,7 +109,7 @@ impl<'db> Analysis<'db> {
     }
 
     pub fn tree(self) -> &'db Tree {
-        &self.source.placement(self.db).tree
+        self.tree_of(self.source)
     }
 
     pub fn environment(self) -> &'db Environment {
@@ -131,7 +131,7 @@ impl<'db> Analysis<'db> {
 
     /// The head, and any body.
     pub fn codes(self, item: Item) -> impl Iterator<Item = &'db crate::hir::Code> {
-        [&lower::head(self.db, item).code].into_iter().chain(lower::body_of(self.db, item).map(|body| &body.code))
+        lower::codes(self.db, item)
     }
 
     /// Every name that the source declares or imports, in order. Those of imported modules are among them.
@@ -229,14 +229,9 @@ impl<'db> Analysis<'db> {
         variant_of(self.db, item).map_or_else(whole, |variant| variant.chunk.node())
     }
 
-    pub(crate) fn chunk_start(self, decl: Decl) -> TextSize {
-        let placement = decl.source(self.db).placement(self.db);
-        placement.tree.chunks()[placement.chunk_of[&decl]].start
-    }
-
     /// What the ranges in an item's [`Head`] and [`Body`] are relative to.
     pub fn start_of(self, item: Item) -> TextSize {
-        self.chunk_start(item.decl(self.db))
+        self.chunk_of(item.decl(self.db)).1.start
     }
 
     pub fn locate(self, span: Span) -> Location {

@@ -2,14 +2,14 @@
 
 use shaderd_analysis::builtins::Builtin;
 use shaderd_analysis::hir::{BinaryOp, ExprId, ExprKind, StmtKind};
-use shaderd_analysis::predeclared::{Meaning, Predeclared};
+
 use shaderd_analysis::vocabulary::Stage;
 use shaderd_analysis::{Analysis, Db, Decl, Type};
 use shaderd_syntax::{Edit, Fix, TextRange};
 
 use crate::callee::Callee;
 use crate::matching::words;
-use crate::symbol::Symbol;
+
 use crate::unit::Unit;
 
 #[rustfmt::skip]
@@ -141,10 +141,7 @@ fn used_as_colors(unit: Unit) -> Vec<bool> {
 }
 
 fn builtin(unit: Unit, call: ExprId) -> Option<Builtin> {
-    match Symbol::of_expr(unit, unit.code.operands(call).next()?)? {
-        Symbol::Predeclared(&Predeclared { meaning: Meaning::Function(builtin), .. }) => Some(builtin),
-        _ => None,
-    }
+    unit.code.definition(unit.code.operands(call).next()?)?.builtin()
 }
 
 fn names_color(unit: Unit, id: ExprId) -> bool {

@@ -197,7 +197,7 @@ impl Symbol {
                 ItemKind::Const => Kind::Const,
                 ItemKind::Override => Kind::Override,
                 ItemKind::Variable => match analysis.head(item).1.signature {
-                    Signature::Variable(it) if it.space.is_resource() || it.space.is_host_shared() => Kind::Resource,
+                    Signature::Variable(it) if it.is_binding() => Kind::Resource,
                     _ => Kind::Variable,
                 },
                 _ => Kind::Type,

@@ -158,6 +158,11 @@ impl Deref for Text {
     }
 }
 
+/// Makes spaces of some text, so that every offset and line stays as it is.
+pub fn blank_out(bytes: &mut [u8]) {
+    bytes.iter_mut().filter(|byte| !matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b' ');
+}
+
 /// The offsets that follow the line endings whose last byte is in `range`.
 fn line_starts(text: &str, range: Range<usize>) -> impl Iterator<Item = TextSize> {
     let bytes = text.as_bytes();

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use shaderd_analysis::Definition;
+
 use shaderd_analysis::builtins::{Builtin, Collective};
 use shaderd_analysis::check::Role;
 use shaderd_analysis::hir::{BindingKind, ExprId, ExprKind, LocalId, Stmt, StmtKind, UnaryOp};
-use shaderd_analysis::predeclared::Meaning;
+
 use shaderd_analysis::types::{Access, Type};
 use shaderd_syntax::{TextRange, TextSize};
 
@@ -197,8 +197,7 @@ impl Unit<'_> {
 
     pub fn builtin(&self, call: ExprId) -> Option<Builtin> {
         let ExprKind::Call(callee, _) = self.code[call].kind else { return None };
-        let Definition::Predeclared(predeclared) = self.code.definition(callee)? else { return None };
-        if let Meaning::Function(builtin) = predeclared.meaning { Some(builtin) } else { None }
+        self.code.definition(callee)?.builtin()
     }
 
     fn effects_of(&self, exprs: impl Iterator<Item = ExprId>) -> Effects {

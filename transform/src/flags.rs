@@ -96,9 +96,9 @@ impl<'a> Program<'a> {
                     checked[base].ty.declaration().is_none_or(|owner| self.has_steady_member(owner, &code[member]))
                 }
                 // A structure with conditional members has as many zero values.
-                ExprKind::Call(callee, _) if typed.phase == Phase::Const => code.subtree(callee).all(
-                    |it| !matches!(code[it].kind, ExprKind::Global(name, _) if !self.analysis.is_settled(item, &code[name])),
-                ),
+                ExprKind::Call(callee, _) if typed.phase == Phase::Const => {
+                    self.analysis.has_settled_names(item, code, callee)
+                }
                 _ => true,
             };
             exprs.push(is_steady && code.operands(id).all(|operand| exprs[operand.index()]));

@@ -44,7 +44,7 @@ impl Checker<'_> {
         function: &FunctionSignature,
         arguments: &[ExprId],
     ) -> Typed {
-        let name = self.code.word(callee).map_or("", |(name, _)| name);
+        let name = self.code.name_of(callee);
         if matches!(self.code.definition(callee), Some(Definition::Item(item)) if self.doubted.contains(&item)) {
             self.unknown(arguments);
             return Typed::runtime(Type::Unknown);
@@ -56,7 +56,7 @@ impl Checker<'_> {
             self.error(Rule::EntryPoint, callee, format!("`{name}` is a {stage} entry point, so it cannot be called"));
         }
         if arguments.len() == function.parameters.len() {
-            arguments.iter().for_each(|&argument| _ = self.place(argument));
+            self.places(arguments);
             let reported = self.report.findings.len();
             for (index, (&argument, Input { name: parameter, ty, .. })) in
                 arguments.iter().zip(&function.parameters).enumerate()
@@ -93,7 +93,7 @@ impl Checker<'_> {
                 return self.unknown(arguments);
             }
         };
-        arguments.iter().for_each(|&argument| _ = self.place(argument));
+        self.places(arguments);
         if builtin == Builtin::DebugPrintf {
             arguments.iter().for_each(|&argument| _ = self.load(argument));
             return Typed::NOTHING;

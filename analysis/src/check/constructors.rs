@@ -36,7 +36,7 @@ impl Checker<'_> {
             }
             return Typed { ty, ..self.unknown(arguments) };
         }
-        arguments.iter().for_each(|&argument| _ = self.place(argument));
+        self.places(arguments);
         let reported = self.report.findings.len();
         let operands = arguments.iter().enumerate().map(|(index, &argument)| {
             self.coerce(argument, ty.part(index), || match ty {
@@ -57,7 +57,7 @@ impl Checker<'_> {
         generator: Generator,
         arguments: &[ExprId],
     ) -> Typed {
-        let name = self.code.word(callee).map_or("", |(name, _)| name);
+        let name = self.code.name_of(callee);
         match generator {
             Generator::Vector(_) | Generator::Matrix { .. } => {
                 self.construct_numeric(id, &name, Some(generator), None, arguments)
@@ -78,7 +78,7 @@ impl Checker<'_> {
         explicit: Option<Type>,
         arguments: &[ExprId],
     ) -> Typed {
-        arguments.iter().for_each(|&argument| _ = self.place(argument));
+        self.places(arguments);
         let reported = self.report.findings.len();
         let adds_up = match generator {
             Some(Generator::Vector(size)) => self.check_components(id, name, size.into(), arguments),

@@ -46,6 +46,12 @@ impl Checker<'_> {
         self[id].ty
     }
 
+    pub(super) fn places(&mut self, ids: &[ExprId]) {
+        for &id in ids {
+            self.place(id);
+        }
+    }
+
     pub(super) fn value(&mut self, id: ExprId) -> Type {
         self.place(id);
         self.load(id)

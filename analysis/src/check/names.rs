@@ -132,7 +132,7 @@ impl Checker<'_> {
     pub(super) fn declaration_of(&self, id: ExprId) -> Option<Span> {
         match (self.code[id].kind, self.code.definition(id)) {
             (ExprKind::Local(local), _) => Some(Span { item: self.report.item, range: self.code[local].name_range }),
-            (_, Some(Definition::Item(item))) => Some(Span { item, range: lower::head(self.db, item).name_range }),
+            (_, Some(Definition::Item(item))) => Some(lower::name_span(self.db, item)),
             _ => None,
         }
     }
@@ -174,7 +174,7 @@ impl Checker<'_> {
         let inner = self.code.without_parentheses(id);
         let message = match (self.code[inner].kind, self.code.word(inner), self.kind_of(inner)) {
             (ExprKind::Call(callee, _), ..) if self[id].role == Role::Nothing => {
-                let name = self.code.word(callee).map_or("", |(name, _)| name);
+                let name = self.code.name_of(callee);
                 format!("expected {expected}, but `{name}` returns nothing")
             }
             (_, Some((name, _)), Some(kind)) => format!("expected {expected}, but `{name}` is {kind}"),
@@ -192,7 +192,7 @@ impl Checker<'_> {
     pub(super) fn why_not_constant(&self, id: ExprId) -> (String, Option<Span>) {
         match (self.code[id].kind, self.code.word(id), self.kind_of(id)) {
             (ExprKind::Call(callee, _), ..) => {
-                (format!("`{}` runs only with the shader", self.code.word(callee).map_or("", |(name, _)| name)), None)
+                (format!("`{}` runs only with the shader", self.code.name_of(callee)), None)
             }
             (_, Some((name, _)), Some(kind)) => (format!("`{name}` is {kind}"), self.declaration_of(id)),
             _ => ("this is not".into(), None),

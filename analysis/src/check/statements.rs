@@ -5,8 +5,7 @@ use shaderd_syntax::{Edit, Fix};
 
 use super::{Checker, Phase, Signature, Typed};
 use crate::hir::{BindingKind, Block, Case, ExprId, ExprKind, Stmt, StmtKind};
-use crate::names::Definition;
-use crate::predeclared::{Meaning, Predeclared};
+
 use crate::{Rule, Type};
 
 impl Checker<'_> {
@@ -87,10 +86,8 @@ impl Checker<'_> {
         self.infer(call);
         let ExprKind::Call(callee, _) = self.code[call].kind else { return };
         let ExprKind::Global(global, _) = self.code[callee].kind else { return };
-        let (must_use, is_pure) = match (self.code[global].definition, self.signatures[global.index()]) {
-            (Definition::Predeclared(&Predeclared { meaning: Meaning::Function(builtin), .. }), _) => {
-                (builtin.family().must_use, builtin.family().collective.is_none())
-            }
+        let (must_use, is_pure) = match (self.code[global].definition.builtin(), self.signatures[global.index()]) {
+            (Some(builtin), _) => (builtin.family().must_use, builtin.family().collective.is_none()),
             (_, Signature::Function(function)) => (function.must_use, false),
             _ => (true, true),
         };

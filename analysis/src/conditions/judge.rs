@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::inputs::Db;
 use crate::names::roots;
 use crate::order::uses;
-use crate::validate::{effect_findings, typing_findings};
+use crate::validate::{all_findings, typing_findings};
 use crate::{Decl, Item, Rule, Severity, Source};
 
 /// How many configurations one declaration is checked under, and how many more are tried for one error and for all.
@@ -51,12 +51,6 @@ pub(crate) fn verdict(db: &dyn Db, decl: Decl) -> Verdict {
 /// Whether a declaration is the same under every configuration.
 pub(crate) fn is_plain(db: &dyn Db, decl: Decl) -> bool {
     decl.reach(db).is_plain() && *decl.guard(db) == Condition::Always && decl.variants(db).is_none()
-}
-
-fn all_findings(db: &dyn Db, item: Item) -> Vec<Finding> {
-    let mut findings = typing_findings(db, item);
-    findings.extend(effect_findings(db, item));
-    findings
 }
 
 /// The configurations that the settings name. With `defines`, the first is that.
@@ -121,8 +115,7 @@ impl Judge<'_> {
     /// Adds configurations until every branch is active in one, each declaring as much of what the code uses as it can.
     fn cover(&mut self, base: Configuration) {
         let (db, guard) = (self.db, self.decl.guard(self.db));
-        let branches =
-            self.decl.variants(db).iter().flat_map(|variants| &variants.branches).map(|branch| &branch.condition);
+        let branches = self.decl.branches(db).iter().map(|branch| &branch.condition);
         let mut goals: Vec<&Condition> = [guard].into_iter().chain(branches).collect();
         while !goals.is_empty() && self.verdict.items.len() < MAX_CONFIGURATIONS {
             let (mut choice, count) = (Choice::near(base), goals.len());

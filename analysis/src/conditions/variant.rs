@@ -38,8 +38,7 @@ fn variant(db: &dyn Db, decl: Decl, active: Vec<bool>) -> Option<Variant> {
     let mut blanked = TextRange::default();
     for range in inactive.chain(variants.directives.iter().copied()) {
         if !blanked.contains_range(range) {
-            let bytes = text[std::ops::Range::<usize>::from(range)].iter_mut();
-            bytes.filter(|byte| !matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b' ');
+            shaderd_syntax::blank_out(&mut text[std::ops::Range::<usize>::from(range)]);
             blanked = range;
         }
     }

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Callee, Function, Root, Summary, name_of, summary};
+use super::{Callee, Function, Root, Summary, summary};
 use crate::check::Usage;
 use crate::finding::Report;
 use crate::hir::{ExprId, ExprKind};
@@ -51,7 +51,7 @@ fn check_call(function: &Function, callee: Item, pointers: &[(ExprId, Root, Usag
     let db = function.db;
     for (position, &(argument, root, usage)) in pointers.iter().enumerate().filter(|(_, pointer)| !pointer.2.is_empty())
     {
-        let (range, name, callee_name) = (function.code[argument].range, function.name_of(root), name_of(db, callee));
+        let (range, name, callee_name) = (function.code[argument].range, function.name_of(root), callee.name(db));
         if let Some(&(other, ..)) =
             pointers[..position].iter().find(|earlier| earlier.1 == root && conflict(earlier.2, usage))
         {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use shaderd_syntax::TextRange;
 
-use super::{Function, name_of, summary};
+use super::{Function, summary};
 use crate::builtins::Builtin;
 use crate::check::{Signature, Variable, check_head};
 use crate::finding::{Finding, Report, Span};
@@ -12,7 +12,7 @@ use crate::hir::{Block, StmtKind};
 use crate::inputs::{Db, ItemKind};
 use crate::names::Definition;
 use crate::order::reachable;
-use crate::predeclared::{Meaning, Predeclared};
+
 use crate::types::{Access, AddressSpace, Texture, TextureClass};
 use crate::vocabulary::Stage;
 use crate::words::{listed, standard};
@@ -26,12 +26,8 @@ pub enum Restricted {
 }
 
 pub fn restricted(function: &Function) -> Vec<Restricted> {
-    let calls = function.code.globals.iter().filter_map(|global| match global.definition {
-        Definition::Predeclared(&Predeclared { meaning: Meaning::Function(builtin), .. }) => {
-            builtin.family().stages.map(|_| Restricted::Call(builtin))
-        }
-        _ => None,
-    });
+    let builtins = function.code.globals.iter().filter_map(|global| global.definition.builtin());
+    let calls = builtins.filter(|builtin| builtin.family().stages.is_some()).map(Restricted::Call);
     calls.chain(first_discard(&function.body.block).map(|_| Restricted::Discard)).collect()
 }
 
@@ -89,11 +85,7 @@ impl Shader<'_> {
             return;
         }
         let span = match what {
-            Restricted::Call(builtin) => mention(
-                db,
-                function,
-                |it| matches!(it, Definition::Predeclared(it) if it.meaning == Meaning::Function(builtin)),
-            ),
+            Restricted::Call(builtin) => mention(db, function, |it| it.builtin() == Some(builtin)),
             Restricted::Discard => {
                 let range = lower::body_of(db, function).and_then(|body| first_discard(&body.block));
                 Span { item: function, range: range.unwrap_or_default() }
@@ -114,7 +106,7 @@ impl Shader<'_> {
             _ => variable.space == AddressSpace::Storage && variable.access != Access::Read,
         };
         let ((item, Some(user)), stage) = (self.used[position], self.stage) else { return };
-        let name = name_of(self.db, item);
+        let name = item.name(self.db);
         let message = if variable.space == AddressSpace::Workgroup && !stage.has_workgroups() {
             format!("`{name}` is workgroup memory, which a {stage} shader does not have")
         } else if is_writable && stage == Stage::Vertex {
@@ -134,15 +126,14 @@ impl Shader<'_> {
             let caller = self.used[user].0;
             if finding.related.len() < MAX_CALLS_SHOWN || user == 0 {
                 let call = mention(self.db, caller, |definition| definition == Definition::Item(callee));
-                finding
-                    .related(call, format!("`{}` calls `{}` here", name_of(self.db, caller), name_of(self.db, callee)));
+                finding.related(call, format!("`{}` calls `{}` here", caller.name(self.db), callee.name(self.db)));
             }
             position = user;
         }
         let entry = self.used[0].0;
         finding.related(
-            declaration(self.db, entry),
-            format!("`{}` is the {} entry point", name_of(self.db, entry), self.stage),
+            lower::name_span(self.db, entry),
+            format!("`{}` is the {} entry point", entry.name(self.db), self.stage),
         )
     }
 
@@ -152,16 +143,12 @@ impl Shader<'_> {
             Some((group, binding)) => format!("at `@group({group}) @binding({binding})`"),
             None => "`immediate`".into(),
         };
-        let [a, b, user] = [first, second, entry].map(|item| name_of(db, item));
+        let [a, b, user] = [first, second, entry].map(|item| item.name(db));
         let message = format!("`{a}` and `{b}` are both {what}, and `{user}` uses both");
-        let finding = self.report.add_at(Rule::Binding, declaration(db, second), message);
-        finding.related(declaration(db, first), "the other is declared here");
-        finding.related(declaration(db, entry), "the entry point");
+        let finding = self.report.add_at(Rule::Binding, lower::name_span(db, second), message);
+        finding.related(lower::name_span(db, first), "the other is declared here");
+        finding.related(lower::name_span(db, entry), "the entry point");
     }
-}
-
-fn declaration(db: &dyn Db, item: Item) -> Span {
-    Span { item, range: lower::head(db, item).name_range }
 }
 
 /// Where an item first names something.
@@ -170,5 +157,5 @@ fn mention(db: &dyn Db, item: Item, is_it: impl Fn(Definition) -> bool) -> Span 
     let mut words = codes.flat_map(|code| {
         code.expr_ids().filter(|&id| code.definition(id).is_some_and(&is_it)).filter_map(|id| code.word(id))
     });
-    words.next().map_or_else(|| declaration(db, item), |(_, range)| Span { item, range })
+    words.next().map_or_else(|| lower::name_span(db, item), |(_, range)| Span { item, range })
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::graph::{Cause, Graph, Node, Source, Variance};
-use super::{Function, effects, name_of};
+use super::{Function, effects};
 use crate::builtins::{Builtin, Collective};
 use crate::finding::{Finding, Report, Span};
 use crate::hir::{ExprId, ExprKind};
@@ -182,7 +182,7 @@ impl Explainer<'_> {
         if let ExprKind::Call(callee, arguments) = code[requirement.call].kind
             && origin != item
         {
-            let (name, caller) = (code.word(callee).map_or("", |(name, _)| name), name_of(db, item));
+            let (name, caller) = (code.name_of(callee), item.name(db));
             match requirement.subject {
                 Subject::Flow => {
                     self.step(finding, callee, format!("it is reached when `{caller}` calls `{name}` here"))

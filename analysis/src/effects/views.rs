@@ -1,6 +1,6 @@
 //! A function that views a `buffer` parameter needs that many bytes of every buffer that is passed to it.
 
-use super::{Callee, Function, Root, name_of};
+use super::{Callee, Function, Root};
 use crate::builtins::Builtin;
 use crate::check::{Phase, view_end};
 use crate::finding::Report;
@@ -26,7 +26,7 @@ pub fn analyze(function: &Function, report: &mut Report) -> Vec<(usize, i128)> {
                     if let Count::Fixed(bytes) = size
                         && needed > bytes.into()
                     {
-                        let name = name_of(function.db, item);
+                        let name = item.name(function.db);
                         let message = format!("`{name}` views {needed} bytes of this buffer, which has only {bytes}");
                         report.add(Rule::InvalidArgument, function.code[pointer].range, message);
                     }

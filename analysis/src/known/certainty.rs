@@ -2,9 +2,9 @@
 
 use shaderd_syntax::TextRange;
 
-use super::trust::{hides_code, is_legible, is_settled, is_virtual, variants_up_to};
-use crate::hir::Global;
-use crate::validate::{effect_findings, typing_findings};
+use super::trust::{has_settled_names, hides_code, is_legible, is_settled, is_virtual, variants_up_to};
+use crate::hir::{Code, ExprId, Global};
+use crate::validate::all_findings;
 use crate::{Analysis, Item, Severity};
 
 /// A declaration with one choice of its own branches.
@@ -47,6 +47,11 @@ impl Analysis<'_> {
         is_settled(self.db, user, global)
     }
 
+    /// [`Self::is_settled`], for every name in an expression.
+    pub fn has_settled_names(self, user: Item, code: &Code, id: ExprId) -> bool {
+        has_settled_names(self.db, user, code, id)
+    }
+
     /// Whether a name in `user` is a hole or a macro, which can name locals.
     pub fn hides_code(self, user: Item, global: &Global) -> bool {
         hides_code(self.db, user, global)
@@ -59,7 +64,6 @@ impl Analysis<'_> {
 
     /// Under the item's own flags, whether or not others would excuse them.
     pub fn error_count(self, item: Item) -> usize {
-        let findings = typing_findings(self.db, item).into_iter().chain(effect_findings(self.db, item));
-        findings.filter(|finding| finding.severity == Severity::Error).count()
+        all_findings(self.db, item).iter().filter(|finding| finding.severity == Severity::Error).count()
     }
 }

@@ -4,7 +4,7 @@ use shaderd_syntax::{Condition, HOLE, SyntaxKind, may_paste};
 
 use crate::check::{check_body, check_head};
 use crate::conditions::{Choice, Configuration, body_part, head_part, is_plain};
-use crate::hir::Global;
+use crate::hir::{Code, ExprId, ExprKind, Global};
 use crate::inputs::Db;
 use crate::names::{Resolver, candidates, providers, roots};
 use crate::order::uses;
@@ -79,6 +79,14 @@ pub(crate) fn is_settled(db: &dyn Db, user: Item, global: &Global) -> bool {
     }
 }
 
+/// Whether every name in an expression of `user` is settled.
+pub(crate) fn has_settled_names(db: &dyn Db, user: Item, code: &Code, id: ExprId) -> bool {
+    code.subtree(id).all(|part| match code[part].kind {
+        ExprKind::Global(global, _) => is_settled(db, user, &code[global]),
+        _ => true,
+    })
+}
+
 /// A declaration in every way that its own branches can be combined, unless there are too many. What holds in each of
 /// these holds under all flags, as long as it rests only on settled names.
 pub(crate) fn variants(db: &dyn Db, decl: Decl) -> Option<Vec<(Configuration, Item)>> {
@@ -88,9 +96,9 @@ pub(crate) fn variants(db: &dyn Db, decl: Decl) -> Option<Vec<(Configuration, It
 
 pub(super) fn variants_up_to(db: &dyn Db, decl: Decl, most: usize) -> Option<Vec<(Configuration, Item)>> {
     const MAX_BRANCHES: usize = 64;
-    let branches = decl.variants(db).as_ref().map_or(&[][..], |variants| &variants.branches);
+
     let mut goals = vec![decl.guard(db).clone()];
-    for (index, branch) in branches.iter().enumerate() {
+    for (index, branch) in decl.branches(db).iter().enumerate() {
         let sides = [branch.condition.clone(), branch.condition.negated()];
         goals =
             goals.iter().flat_map(|goal| sides.iter().map(|side| goal.and(side))).filter(Choice::is_possible).collect();

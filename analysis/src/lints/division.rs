@@ -3,7 +3,7 @@
 use super::Linter;
 use crate::check::Role;
 use crate::hir::{BinaryOp, ExprId, ExprKind};
-use crate::known::is_settled;
+use crate::known::has_settled_names;
 use crate::types::Scalar;
 use crate::{Constant, Definition, Rule, Severity, Value};
 
@@ -40,7 +40,7 @@ impl Linter<'_> {
             }
             _ => return,
         };
-        let is_sure = code.subtree(id).all(|it| !matches!(code[it].kind, ExprKind::Global(global, _) if !is_settled(self.db, self.item, &code[global])));
+        let is_sure = has_settled_names(self.db, self.item, code, id);
         let (typed, sides) =
             (&self.checked[id], self.checked[left].value.as_ref().zip(self.checked[right].value.as_ref()));
         let divides = |(a, b): (&Value, &Value)| {

@@ -8,9 +8,9 @@ use crate::check::{FunctionSignature, Phase, Signature, check_head};
 use crate::conditions::is_plain;
 use crate::finding::{Finding, Span};
 use crate::footprint::notable;
-use crate::hir::{Arguments, Declaration, ExprId, ExprKind, Field};
+use crate::hir::{Arguments, Declaration, ExprId, Field};
 use crate::inputs::{Db, ItemKind};
-use crate::known::is_settled;
+use crate::known::{has_settled_names, is_settled};
 use crate::order::dependencies;
 use crate::types::{AddressSpace, Contents, Interface};
 use crate::validate::any_item;
@@ -40,10 +40,14 @@ impl Linter<'_> {
             && let Arguments::Expressions(list) = attribute.arguments
         {
             let code = &head.code;
-            let is_sure = |id: ExprId| !matches!(code[id].kind, ExprKind::Global(global, _) if !is_settled(db, item, &code[global]));
+
             // One that is not known is at least 1.
             let size = |&id: &ExprId| {
-                checked.checked[id].value.as_ref().filter(|_| code.subtree(id).all(is_sure)).map_or(1, |it| it.as_int())
+                checked.checked[id]
+                    .value
+                    .as_ref()
+                    .filter(|_| has_settled_names(db, item, code, id))
+                    .map_or(1, |it| it.as_int())
             };
             let sizes: Vec<i128> = code[list].iter().take(3).map(size).collect();
             let by_default = code[list].iter().any(|&id| checked.checked[id].phase == Phase::Override);

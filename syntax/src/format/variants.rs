@@ -131,7 +131,7 @@ impl<'a> Variants<'a> {
         let mut bytes = self.text.as_bytes().to_vec();
         for range in inactive.map(|(branch, _)| branch.body.clone()).chain(self.directives.iter().map(|&it| it.into()))
         {
-            bytes[range].iter_mut().filter(|byte| !matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b' ');
+            crate::blank_out(&mut bytes[range]);
         }
         String::from_utf8_lossy(&bytes).into_owned().into()
     }
