@@ -169,7 +169,12 @@ impl<'db> Checker<'db> {
     /// Reports what evaluating an expression of `phase` ran into: at once if constant, else as a pipeline's error.
     fn evaluated<T>(&mut self, outcome: Outcome<T>, rule: Rule, phase: Phase, range: TextRange) -> Option<T> {
         let rule = if phase == Phase::Const { rule } else { Rule::Pipeline };
-        outcome.map_err(|message| self.evaluates(phase).then(|| self.report.add(rule, range, message))).ok()
+        match outcome {
+            Ok(value) => return Some(value),
+            Err(message) if self.evaluates(phase) => _ = self.report.add(rule, range, message),
+            Err(_) => {}
+        }
+        None
     }
 
     /// An operation's result. It has a value if `operands` all do, once converted to the types beside them.

@@ -52,11 +52,12 @@ fn gather_habits(diagnostics: &mut Vec<Diagnostic>) {
     const SHOWN: usize = 3;
     let mut seen = FxHashMap::<String, Vec<Location>>::default();
     diagnostics.retain(|it| {
-        it.rule != Rule::Portability || {
-            let places = seen.entry(it.message.clone()).or_default();
-            places.push(it.location);
-            places.len() <= SHOWN
+        if it.rule != Rule::Portability {
+            return true;
         }
+        let places = seen.entry(it.message.clone()).or_default();
+        places.push(it.location);
+        places.len() <= SHOWN
     });
     for diagnostic in diagnostics.iter_mut().filter(|it| it.rule == Rule::Portability) {
         if let Some([last, rest @ ..]) = seen[&diagnostic.message].get(SHOWN - 1..).filter(|it| it.len() > 1)
@@ -74,8 +75,11 @@ impl Analysis<'_> {
         self.check_ahead();
         let mut diagnostics = self.mistakes();
         self.lint(&mut diagnostics);
-        diagnostics
-            .retain_mut(|it| options.severity(it.rule, it.severity).map(|severity| it.severity = severity).is_some());
+        diagnostics.retain_mut(|it| {
+            let Some(severity) = options.severity(it.rule, it.severity) else { return false };
+            it.severity = severity;
+            true
+        });
         diagnostics.sort_by_key(|diagnostic| diagnostic.location.range.start());
         diagnostics
     }

@@ -40,7 +40,10 @@ impl Finding {
     }
 
     pub fn advise(&mut self, advice: Option<impl AsRef<str>>) -> &mut Self {
-        advice.into_iter().fold(self, |finding, advice| finding.note(advice))
+        if let Some(advice) = advice {
+            self.note(advice);
+        }
+        self
     }
 
     pub fn related(&mut self, span: Span, message: impl Into<String>) -> &mut Self {

@@ -46,11 +46,9 @@ pub(crate) fn notable(db: &dyn Db, item: Item) -> ItemSet {
 
 impl Analysis<'_> {
     pub fn stage_of(self, item: Item) -> Option<Stage> {
-        let is_function = self.label(item).kind == ItemKind::Function;
-        if let Signature::Function(function) = &is_function.then(|| self.head(item))?.1.signature {
-            function.stage
-        } else {
-            None
+        match self.label(item).kind {
+            ItemKind::Function if let Signature::Function(function) = &self.head(item).1.signature => function.stage,
+            _ => None,
         }
     }
 

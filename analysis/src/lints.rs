@@ -103,7 +103,10 @@ fn of_function(db: &dyn Db, decl: Decl) -> Vec<Finding> {
     });
     let all = (!findings.is_empty()).then(|| variants(db, decl)).flatten();
     for &(configuration, item) in all.iter().flatten() {
-        let others = if findings.is_empty() { break } else { of_item(db, item) };
+        if findings.is_empty() {
+            break;
+        }
+        let others = of_item(db, item);
         findings.retain_mut(|finding| {
             let other = others.iter().find(|other| is_same(finding, other));
             finding.fix.take_if(|fix| other.is_some_and(|other| other.fix.as_ref() != Some(fix)));

@@ -61,12 +61,14 @@ fn body(db: &dyn Db, item: Item) -> Option<Body> {
         let result = function.result.as_ref().filter(|it| head.code.definition(it.ty) != Some(Definition::Unresolved));
         flow::check(&mut lowerer.report, &lowerer.code, result, &block);
         lowerer.report.findings.retain_mut(|finding| {
-            let rule = FilterRule::UnreachableCode;
-            let filtered = (finding.rule == Rule::UnreachableCode)
-                .then(|| filter_at(db, item, &lowerer.code, finding.span.range, rule));
-            filtered
-                .flatten()
-                .is_none_or(|filter| filter.severity().map(|severity| finding.severity = severity).is_some())
+            if finding.rule == Rule::UnreachableCode
+                && let Some(filter) =
+                    filter_at(db, item, &lowerer.code, finding.span.range, FilterRule::UnreachableCode)
+            {
+                let Some(severity) = filter.severity() else { return false };
+                finding.severity = severity;
+            }
+            true
         });
     }
     Some(Body { code: lowerer.finish(), block })

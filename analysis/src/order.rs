@@ -85,9 +85,9 @@ impl Uses {
             }
         }
         self.lacks_names = true;
-        self.wanted.extend(
-            (!candidates.is_empty()).then(|| Condition::Any(candidates.iter().map(|it| it.guard.clone()).collect())),
-        );
+        if !candidates.is_empty() {
+            self.wanted.push(Condition::Any(candidates.iter().map(|it| it.guard.clone()).collect()));
+        }
     }
 
     fn of(db: &dyn Db, decl: Decl, scope: Source) -> Self {
@@ -141,6 +141,16 @@ struct Planner<'db> {
     plan: Plan,
 }
 
+/// A declaration on the way to the one being visited.
+struct Frame {
+    decl: Decl,
+    /// On the open stack.
+    position: usize,
+    /// Those that are still to be visited.
+    used: Vec<Decl>,
+    is_recursive: bool,
+}
+
 struct Visit {
     /// The earliest position on the open stack that this declaration is known to reach, or `CLOSED`.
     reaches: usize,
@@ -158,8 +168,11 @@ const CLOSED: usize = usize::MAX;
 
 impl Planner<'_> {
     fn visit(&mut self, start: Decl) {
-        let mut path = Vec::from_iter((!self.visits.contains_key(&start)).then(|| self.enter(start)));
-        while let Some((decl, position, used, is_recursive)) = path.last_mut() {
+        if self.visits.contains_key(&start) {
+            return;
+        }
+        let mut path = vec![self.enter(start)];
+        while let Some(Frame { decl, position, used, is_recursive }) = path.last_mut() {
             match used.last().copied() {
                 Some(next) if !self.visits.contains_key(&next) => path.push(self.enter(next)),
                 Some(next) => {
@@ -177,7 +190,7 @@ impl Planner<'_> {
         }
     }
 
-    fn enter(&mut self, decl: Decl) -> (Decl, usize, Vec<Decl>, bool) {
+    fn enter(&mut self, decl: Decl) -> Frame {
         let (db, own) = (self.db, uses(self.db, decl));
         // What other sources have found to matter is kept, so that analysing one does not invalidate the next.
         let mut reach = Reach { cycle: None, is_cut_off: false, is_too_deep: false, ..decl.reach(db).clone() };
@@ -190,7 +203,7 @@ impl Planner<'_> {
         }
         self.visits.insert(decl, Visit { reaches: self.open.len(), depth: 0, conditional_depth: 0, reach });
         self.open.push(decl);
-        (decl, self.open.len() - 1, used, false)
+        Frame { decl, position: self.open.len() - 1, used, is_recursive: false }
     }
 
     fn absorb(&mut self, user: Decl, used: Decl) {
@@ -217,7 +230,9 @@ impl Planner<'_> {
         self.plan.depth = self.plan.depth.max(depth);
         for decl in self.open.drain(position..) {
             self.plan.order.push(decl);
-            self.plan.updates.extend((*decl.reach(db) != reach).then(|| (decl, reach.clone())));
+            if *decl.reach(db) != reach {
+                self.plan.updates.push((decl, reach.clone()));
+            }
             self.visits.insert(decl, Visit { reaches: CLOSED, depth, conditional_depth, reach: reach.clone() });
         }
     }

@@ -175,7 +175,11 @@ impl Reader {
 
     fn decide(&mut self, flag: &Name, value: Option<FlagValue>) {
         self.decided.remove(flag);
-        self.decided.extend(value.filter(|_| self.open.is_empty()).map(|value| (flag.clone(), value)));
+        if let Some(value) = value
+            && self.open.is_empty()
+        {
+            self.decided.insert(flag.clone(), value);
+        }
     }
 
     fn begin(&mut self, mut chain: Chain, condition: &Condition) {

@@ -154,7 +154,8 @@ impl<'db> Analysis<'db> {
     pub(crate) fn items_of(self, decl: Decl) -> impl DoubleEndedIterator<Item = (Configuration, Item)> {
         let default = Configuration::default();
         let plain = is_plain(self.db, decl).then(|| (default, Item::of(self.db, decl, default)));
-        plain.into_iter().chain(plain.map_or_else(|| &verdict(self.db, decl).items[..], |_| &[]).iter().copied())
+        let conditional = if plain.is_some() { &[][..] } else { &verdict(self.db, decl).items };
+        plain.into_iter().chain(conditional.iter().copied())
     }
 
     /// Between them they show every conditional branch, so some code is in several.

@@ -32,7 +32,9 @@ impl<'db> Checker<'db> {
         let [workgroup, subgroup] =
             [AttributeKind::WorkgroupSize, AttributeKind::SubgroupSize].map(|kind| attributes.get(kind));
         let width = workgroup.and_then(|attribute| self.workgroup_size(attribute));
-        subgroup.and_then(|attribute| self.subgroup_size(attribute, width));
+        if let Some(attribute) = subgroup {
+            self.subgroup_size(attribute, width);
+        }
         self.check_stage_attributes(attributes, stage.filter(|_| second.is_none()));
         match (first, second, workgroup.or(subgroup)) {
             (_, Some((_, range)), _) => {

@@ -150,7 +150,10 @@ impl Checker<'_> {
     /// The value of a const-expression of type `i32` or `u32` that is at least `min`.
     pub(super) fn constant_integer(&mut self, id: ExprId, min: u32, what: &str) -> Option<u32> {
         let value = self.integer(id, what).int();
-        let value = self.require_phase(id, Phase::Const, what).then_some(value)??;
+        if !self.require_phase(id, Phase::Const, what) {
+            return None;
+        }
+        let value = value?;
         if value < min.into() {
             self.error(Rule::InvalidArgument, id, format!("{what} must be at least {min}, but this is {value}"));
             return None;

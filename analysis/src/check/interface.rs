@@ -107,8 +107,11 @@ impl Checker<'_> {
         }
         let mut taken = Connections::default();
         for port in ports.iter().filter(|port| !port.interface.broken) {
-            let connection = port.interface.location.map(|location| Connection::Location(location, None));
-            connection.and_then(|connection| self.connect(&mut taken, connection, port)).map(Finding::naga_accepts);
+            if let Some(location) = port.interface.location
+                && let Some(finding) = self.connect(&mut taken, Connection::Location(location, None), port)
+            {
+                finding.naga_accepts();
+            }
         }
     }
 

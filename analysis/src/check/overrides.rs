@@ -21,9 +21,10 @@ impl Checker<'_> {
         }
         let (mut ty, initializer) = self.typed_initializer(binding);
         self.evaluates = Some(Phase::Override);
-        let mut value = initializer.and_then(|it| {
-            self.require_phase(it.id, Phase::Override, "the default of an `override`").then_some(it.value)?
-        });
+        let mut value = match initializer {
+            Some(it) if self.require_phase(it.id, Phase::Override, "the default of an `override`") => it.value,
+            _ => None,
+        };
         match (ty, configured) {
             (Type::Scalar(scalar), Some(&number)) => {
                 value = self.evaluated(from_host(scalar, number), Rule::Pipeline, Phase::Override, binding.name_range);

@@ -53,7 +53,9 @@ impl Checker<'_> {
         if let Some(constant) = self[id].constant() {
             let value = eval::convert(constant, target).ok()?;
             let is_kept = |(a, b): (&Value, &Value)| (a.as_float() - b.as_float()).abs() <= a.as_float().abs() * 1e-3;
-            value.parts().iter().zip(constant.value.parts()).all(is_kept).then_some(())?;
+            if !value.parts().iter().zip(constant.value.parts()).all(is_kept) {
+                return None;
+            }
             if is_meant && matches!(kind, ExprKind::Literal(..)) {
                 let literal = Constant { ty: target, value: &value }.to_string();
                 return Some(Fix::replace(self.range(id), literal.strip_suffix(to.suffix()?)?));

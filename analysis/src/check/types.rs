@@ -1,4 +1,4 @@
-//! Types as they are written, and what each address space can hold.
+//! Types as they are written.
 
 use shaderd_syntax::words::closest;
 

@@ -21,22 +21,25 @@ pub(super) struct Guess {
 
 impl Checker<'_> {
     /// Notes that an error would go away if a checked expression were made of `scalar`.
-    pub(super) fn guess(&mut self, id: ExprId, scalar: Option<Scalar>) -> Option<()> {
+    pub(super) fn guess(&mut self, id: ExprId, scalar: Option<Scalar>) {
         const MAX_GUESSES: usize = 4;
         let local = match self.code[id].kind {
             ExprKind::Local(local) => local,
             ExprKind::Paren(inner) | ExprKind::Unary(UnaryOp::AddressOf, inner) => return self.guess(inner, scalar),
-            _ => return None,
+            _ => return,
         };
-        let (declared, scalar) = (&self.code[local], scalar?.concrete());
+        let (declared, Some(scalar)) = (&self.code[local], scalar.map(Scalar::concrete)) else { return };
         self.blames_parameter |= declared.kind == BindingKind::Parameter && self[id].ty.scalar() != Some(scalar);
-        let (written, ty) = (self[declared.initializer?].ty, self.locals[local.index()].ty.with_scalar(scalar));
+        let Some(initializer) = declared.initializer else { return };
+        let (written, ty) = (self[initializer].ty, self.locals[local.index()].ty.with_scalar(scalar));
         let is_inferred = declared.kind != BindingKind::Const && !declared.has_type;
         // An integer that is only read in a float's place is more likely to lack a conversion.
         let is_likely = written.converts_to(ty) && (scalar.is_integer() || self[id].usage.contains(Usage::WRITE));
         let guess = Guess { local, ty, is_likely };
         let is_new = ty != self.locals[local.index()].ty && !self.guesses.contains(&guess);
-        (is_inferred && is_new && self.guesses.len() < MAX_GUESSES).then(|| self.guesses.push(guess))
+        if is_inferred && is_new && self.guesses.len() < MAX_GUESSES {
+            self.guesses.push(guess);
+        }
     }
 
     /// Makes one finding of all those that a guess explains.

@@ -24,7 +24,8 @@ impl Choice {
     /// Decides as few more flags as make `goal` hold, keeping to the base where it can. Changes nothing if it fails.
     pub fn require(&mut self, goal: &Condition) -> bool {
         const MAX_STEPS: u32 = 1024;
-        self.search(goal, &mut { MAX_STEPS })
+        let mut steps = MAX_STEPS;
+        self.search(goal, &mut steps)
     }
 
     fn search(&mut self, goal: &Condition, steps: &mut u32) -> bool {
@@ -47,14 +48,19 @@ impl Choice {
     /// The values that can make a difference to `goal`.
     fn values_for(&self, flag: &Name, goal: &Condition) -> Vec<FlagValue> {
         let mut values = vec![self.base.value(flag)];
-        let mut offer = |value| values.extend((!values.contains(&value)).then_some(value));
-        [FlagValue::UNSET, FlagValue::Bool(true)].into_iter().for_each(&mut offer);
+        let mut offer = |value| {
+            if !values.contains(&value) {
+                values.push(value);
+            }
+        };
+        offer(FlagValue::UNSET);
+        offer(FlagValue::Bool(true));
         goal.each_flag(&mut |name, compared| {
-            let near = compared
-                .filter(|_| name == flag)
-                .into_iter()
-                .flat_map(|to| [0, 1, -1].map(|step| to.saturating_add(step)));
-            near.map(FlagValue::Int).for_each(&mut offer);
+            if let Some(to) = compared.filter(|_| name == flag) {
+                for step in [0, 1, -1] {
+                    offer(FlagValue::Int(to.saturating_add(step)));
+                }
+            }
         });
         values
     }

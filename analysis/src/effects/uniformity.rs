@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
             Root::Local(local) if may_write(id) => Some((id, local)),
             _ => None,
         });
-        let (targets, requirements, collectives) = Default::default();
+
         Self {
             function,
             graph,
@@ -86,9 +86,9 @@ impl<'a> Builder<'a> {
             parameters,
             outputs,
             writes: writes.collect(),
-            targets,
-            requirements,
-            collectives,
+            targets: Vec::new(),
+            requirements: Vec::new(),
+            collectives: Vec::new(),
         }
     }
 
@@ -116,12 +116,15 @@ impl<'a> Builder<'a> {
     }
 
     fn break_out(&mut self) {
-        self.targets.last().into_iter().for_each(|target| Self::arrive(&mut self.graph, &self.values, &target.after));
+        if let Some(target) = self.targets.last() {
+            Self::arrive(&mut self.graph, &self.values, &target.after);
+        }
     }
 
     fn go_on(&mut self) {
-        let continuing = self.targets.iter().rev().find_map(|target| target.continuing.as_ref());
-        continuing.into_iter().for_each(|meeting| Self::arrive(&mut self.graph, &self.values, meeting));
+        if let Some(continuing) = self.targets.iter().rev().find_map(|target| target.continuing.as_ref()) {
+            Self::arrive(&mut self.graph, &self.values, continuing);
+        }
     }
 
     fn leave(&mut self) {
@@ -182,7 +185,9 @@ impl<'a> Builder<'a> {
     fn assign(&mut self, target: ExprId, value: Option<ExprId>, reads: bool, flow: Node) {
         let address = self.address(target, flow);
         let Some(Place { root: Root::Local(local), is_whole }) = self.function.place(target) else {
-            value.map(|value| self.value(value, flow));
+            if let Some(value) = value {
+                self.value(value, flow);
+            }
             return;
         };
         let read = if reads { self.values[local.index()] } else { Node::UNIFORM };

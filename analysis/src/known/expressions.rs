@@ -109,7 +109,8 @@ impl Machine<'_> {
             Some(outcome) if outcome == decisive => Data::boolean(decisive),
             Some(_) => self.value(right),
             None => {
-                let (skipped, right) = (self.fork(), self.value(right));
+                let skipped = self.fork();
+                let right = self.value(right);
                 let evaluated = replace(&mut self.memory, skipped);
                 self.memory.join(evaluated);
                 right.join(&Data::boolean(decisive))

@@ -223,7 +223,9 @@ impl Walk<'_> {
 
     fn assign(&mut self, statement: &Stmt, target: ExprId, reads_target: bool) {
         let cells = self.cells(target);
-        cells.into_iter().for_each(|cells| self.write(cells, Some(statement)));
+        if let Some(cells) = cells {
+            self.write(cells, Some(statement));
+        }
         if reads_target || cells.is_none() { self.read(target) } else { self.read_indices(target) }
     }
 
@@ -242,7 +244,9 @@ impl Walk<'_> {
                 if let Some(cells) = local.and_then(|local| self.whole(local)) {
                     self.write(cells, binding.initializer.map(|_| statement));
                 }
-                binding.initializer.into_iter().for_each(|value| self.read(value));
+                if let Some(value) = binding.initializer {
+                    self.read(value);
+                }
             }
             &StmtKind::Assign { target, operator, value } => {
                 self.assign(statement, target, operator.is_some());

@@ -18,7 +18,11 @@ impl Machine<'_> {
         let outer = (take(&mut self.frame.breaks), take(&mut self.frame.continues));
         let iterations = self.all_iterations(repeat);
         (self.frame.breaks, self.frame.continues) = outer;
-        self.facts.loops.extend(iterations.filter(|_| !self.is_trying).map(|it| (statement.range, it)));
+        if let Some(iterations) = iterations
+            && !self.is_trying
+        {
+            self.facts.loops.push((statement.range, iterations));
+        }
     }
 
     fn all_iterations(&mut self, repeat: &Loop) -> Option<Iterations> {
@@ -67,7 +71,9 @@ impl Machine<'_> {
     fn iterate(&mut self, repeat: &Loop) -> (Memory, bool) {
         let earlier = take(&mut self.frame.breaks);
         let (test, rest) = repeat.body.statements.split_at(usize::from(starts_with_test(repeat)));
-        repeat.condition.into_iter().for_each(|condition| self.break_when(condition, false));
+        if let Some(condition) = repeat.condition {
+            self.break_when(condition, false);
+        }
         test.iter().for_each(|test| self.statement(test));
         let left = replace(&mut self.frame.breaks, earlier);
         let is_entered = self.memory.is_live;

@@ -67,9 +67,19 @@ pub(super) struct Frame<'db> {
 impl<'db> Frame<'db> {
     fn new(db: &'db dyn Db, item: Item, body: &'db Body, level: usize) -> Self {
         let (code, checked, is_plain) = (&body.code, check_body(db, item), is_plain(db, item.decl(db)));
-        let (locals, (breaks, continues, returns, result, return_count)) =
-            (vec![Data::Unknown; code.locals.len()], Default::default());
-        Self { item, code, checked, is_plain, level, locals, breaks, continues, returns, result, return_count }
+        Self {
+            item,
+            code,
+            checked,
+            is_plain,
+            level,
+            locals: vec![Data::Unknown; code.locals.len()],
+            breaks: Memory::default(),
+            continues: Memory::default(),
+            returns: Memory::default(),
+            result: Data::Unknown,
+            return_count: 0,
+        }
     }
 }
 

@@ -36,12 +36,16 @@ impl Machine<'_> {
     }
 
     pub fn skip(&mut self, range: TextRange) {
-        self.facts.skipped.extend((!self.is_trying).then_some(range));
+        if !self.is_trying {
+            self.facts.skipped.push(range);
+        }
     }
 
     pub fn rule_out(&mut self, range: TextRange, cause: Option<ExprId>) {
         self.skip(range);
-        self.facts.dead.extend((!self.is_trying).then_some(Dead { range, cause }));
+        if !self.is_trying {
+            self.facts.dead.push(Dead { range, cause });
+        }
     }
 
     pub fn decide(&mut self, condition: ExprId) -> Option<bool> {
@@ -123,7 +127,8 @@ impl Machine<'_> {
             }
             return;
         };
-        let (before, value) = (operator.map(|_| self.load(&place)), value(self));
+        let before = operator.map(|_| self.load(&place));
+        let value = value(self);
         let new = match operator.zip(before) {
             None => value.data,
             // Compilers disagree on whether the target is read before a call on the right writes to it.
@@ -138,17 +143,23 @@ impl Machine<'_> {
         match self.decide(condition) {
             Some(true) => {
                 self.block(then);
-                otherwise.into_iter().for_each(|otherwise| self.rule_out(otherwise.range, Some(condition)));
+                if let Some(otherwise) = otherwise {
+                    self.rule_out(otherwise.range, Some(condition));
+                }
             }
             Some(false) => {
                 self.rule_out(then.range, Some(condition));
-                otherwise.into_iter().for_each(|otherwise| self.statement(otherwise));
+                if let Some(otherwise) = otherwise {
+                    self.statement(otherwise);
+                }
             }
             None => {
                 let before = self.fork();
                 self.block(then);
                 let after = replace(&mut self.memory, before);
-                otherwise.into_iter().for_each(|otherwise| self.statement(otherwise));
+                if let Some(otherwise) = otherwise {
+                    self.statement(otherwise);
+                }
                 self.memory.join(after);
             }
         }

@@ -109,7 +109,9 @@ pub(super) fn variants_up_to(db: &dyn Db, decl: Decl, most: usize) -> Option<Vec
     let base = Configuration::new([], false, roots(db, decl.source(db)).first().copied());
     let variant = |goal: &Condition| {
         let mut choice = Choice::near(base);
-        choice.require(goal).then_some(())?;
+        if !choice.require(goal) {
+            return None;
+        }
         uses(db, decl).wanted.iter().for_each(|wanted| _ = choice.require(wanted));
         Some((choice.configuration(), Item::of(db, decl, choice.configuration())))
     };

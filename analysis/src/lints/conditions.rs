@@ -129,7 +129,9 @@ impl Linter<'_> {
     ) -> Option<Fix> {
         let (start, end) = (whole.range.start(), whole.range.end());
         // An attribute of the statement would be lost.
-        self.code.filters.iter().all(|filter| filter.range.start() != start).then_some(())?;
+        if self.code.filters.iter().any(|filter| filter.range.start() == start) {
+            return None;
+        }
         let kept = if outcome { Some(then.range) } else { otherwise.map(|it| it.range) };
         let edits = match kept {
             Some(kept) => [TextRange::new(start, kept.start()), TextRange::new(kept.end(), end)]
@@ -150,7 +152,9 @@ impl Linter<'_> {
             cause.map_or("control never gets past the statement before it".into(), |cause| self.reason(facts, cause));
         let cause = cause.map(|cause| self.code[cause].range);
         let finding = self.report.add(Rule::DeadBranch, range, format!("this never runs{caveat}, since {reason}"));
-        cause.into_iter().for_each(|cause| _ = finding.see(cause, "decided here"));
+        if let Some(cause) = cause {
+            finding.see(cause, "decided here");
+        }
     }
 
     /// `outcome` is that of the loop's condition, if it is always the same by accident.
@@ -162,14 +166,13 @@ impl Linter<'_> {
         match (facts.iterations(statement), repeat.condition, outcome) {
             (_, Some(condition), Some(false)) => {
                 let reason = self.reason(facts, condition).replacen("always ", "", 1);
-                let start = repeat
-                    .init
-                    .as_ref()
-                    .map(|init| if let StmtKind::Declare(_, it) = &init.kind { Ok(it.initializer) } else { Err(()) });
-                let is_dispensable = start
-                    .unwrap_or(Ok(None))
-                    .is_ok_and(|start| start.into_iter().chain([condition]).all(|it| self.is_dispensable(it)));
-                let is_removable = is_dispensable && !uses_a_binding(self.db, self.item, self.code, statement.range);
+                let has_idle_start = repeat.init.as_ref().is_none_or(|init| match &init.kind {
+                    StmtKind::Declare(_, binding) => binding.initializer.is_none_or(|it| self.is_dispensable(it)),
+                    _ => false,
+                });
+                let is_removable = has_idle_start
+                    && self.is_dispensable(condition)
+                    && !uses_a_binding(self.db, self.item, self.code, statement.range);
                 let fix = is_removable.then(|| Fix::new("Remove the loop", [Edit::replace(statement.range, "")]));
                 self.report
                     .add(Rule::LoopNeverRuns, range, format!("this loop never runs, since at its start {reason}"))

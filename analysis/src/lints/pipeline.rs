@@ -86,7 +86,9 @@ fn excess_memory(db: &dyn Db, entry: Item) -> Option<(u64, bool)> {
         for &used in dependencies(db, user).iter().filter(|&&used| seen.insert(used)) {
             let decl = used.decl(db);
             let is_always_there = decl.variants(db).is_none() && *decl.guard(db) == Default::default();
-            pending.extend((decl.label(db).kind == ItemKind::Function && is_always_there).then_some(used));
+            if decl.label(db).kind == ItemKind::Function && is_always_there {
+                pending.push(used);
+            }
             let (bytes, by_default) = bytes_of(db, used);
             total = (total.0.saturating_add(bytes), total.1 || by_default);
         }
@@ -118,7 +120,9 @@ fn ports(db: &dyn Db, item: Item, stage: Stage) -> Option<Vec<Port<'_>>> {
     let Declaration::Function(function) = &head.declaration else { return None };
     let is_sure =
         item.decl(db).head(db).is_some() && head.code.globals.iter().all(|global| is_settled(db, item, global));
-    (is_sure && !signature.incomplete && head.code.findings.is_empty() && checked.findings.is_empty()).then_some(())?;
+    if !is_sure || signature.incomplete || !head.code.findings.is_empty() || !checked.findings.is_empty() {
+        return None;
+    }
     let mut ports = Vec::new();
     for field in if stage == Stage::Vertex { function.result.as_slice() } else { &function.parameters } {
         let own = field.attributes.get(AttributeKind::Location).and_then(|it| match it.arguments {
@@ -133,7 +137,9 @@ fn ports(db: &dyn Db, item: Item, stage: Stage) -> Option<Vec<Port<'_>>> {
             }
             ty => vec![(field.name.clone(), ty, own)],
         };
-        wired.iter().all(|(.., interface)| !interface.broken).then_some(())?;
+        if wired.iter().any(|(.., interface)| interface.broken) {
+            return None;
+        }
         ports.extend(
             wired.into_iter().filter_map(|(name, ty, it)| Some(Port { location: it.location?, ty, name, field })),
         );

@@ -159,7 +159,10 @@ impl Jumps<'_> {
                 "`continue` cannot be in a `continuing` block"
             }
             StmtKind::Continue if !context.can_continue => "`continue` can only be in a loop",
-            StmtKind::Continue => return self.first_continue = self.first_continue.or(Some(statement.range)),
+            StmtKind::Continue => {
+                self.first_continue.get_or_insert(statement.range);
+                return;
+            }
             StmtKind::Return(_) if context.in_continuing => "`return` cannot be in a `continuing` block",
             StmtKind::BreakIf(_) => {
                 "`break if` can only end a `continuing` block; elsewhere, write `if condition { break; }`"

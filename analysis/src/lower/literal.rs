@@ -14,7 +14,9 @@ impl Lowerer<'_> {
             Err(problem) => problem,
         };
         let finding = self.report.add(Rule::InvalidLiteral, token.range(), problem);
-        token.text().strip_suffix('f')?.parse().ok().filter(|&rounded: &f32| rounded == f32::MAX)?;
+        if token.text().strip_suffix('f')?.parse() != Ok(f32::MAX) {
+            return None;
+        }
         finding.note(LARGEST_F32).naga_accepts();
         Some((Scalar::F32, Value::Float(f32::MAX.into())))
     }
