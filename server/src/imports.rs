@@ -138,7 +138,9 @@ impl Server {
         });
         let linking = &mut self.state().linking;
         linking.is_asleep = false;
-        linking.watcher.replace(watcher).inspect(|old| old.abort());
+        if let Some(old) = linking.watcher.replace(watcher) {
+            old.abort();
+        }
     }
 
     /// The first request after a rest sees what has changed meanwhile.

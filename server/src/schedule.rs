@@ -193,7 +193,9 @@ impl Server {
     fn snapshot(&self, uri: &Uri, revision: u64, shader: Source, must_plan: bool) -> Option<(Snapshot, Surroundings)> {
         let state = &mut *self.state();
         let document = state.documents.get(uri).filter(|document| document.revision == revision)?;
-        state.project.shaders_of(document.source).contains(&shader).then_some(())?;
+        if !state.project.shaders_of(document.source).contains(&shader) {
+            return None;
+        }
         if must_plan {
             state.project.workspace.follow_plan(shader);
         }
@@ -201,7 +203,7 @@ impl Server {
     }
 }
 
-type Outcome<T> = std::result::Result<T, Cancelled>;
+pub(crate) type Outcome<T> = std::result::Result<T, Cancelled>;
 
 impl Scheduler {
     pub fn inline<T>(&self, token: CancellationToken, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
@@ -236,7 +238,11 @@ impl Scheduler {
 pub(crate) async fn on_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     static TURNS: Semaphore = Semaphore::const_new(3);
     let turn = TURNS.acquire().await;
-    in_pool(move || (work(), turn).0).await
+    in_pool(move || {
+        let _turn = turn;
+        work()
+    })
+    .await
 }
 
 async fn in_pool<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

@@ -14,6 +14,7 @@ use tower_lsp_server::jsonrpc::Result;
 use crate::context::{Context, Surroundings};
 use crate::imports::Wait;
 use crate::lsp;
+use crate::schedule::Outcome;
 use crate::server::{Server, State};
 
 /// One search tends to follow another.
@@ -47,7 +48,7 @@ impl Server {
         let handler = Arc::new(handler);
         loop {
             self.load_project().await;
-            if let Some(answer) = self.run_on_project(handler.clone()).await? {
+            if let Ok(answer) = self.run_on_project(handler.clone()).await? {
                 return Some(answer);
             }
         }
@@ -67,7 +68,7 @@ impl Server {
             let ask = move |cx: &Context| {
                 each.iter().filter_map(|(source, around)| handler(&around.context(cx.analysis.of(*source)))).collect()
             };
-            if let Some(answers) = self.run_on_project(Arc::new(ask)).await.unwrap_or(Some(Vec::new())) {
+            if let Ok(answers) = self.run_on_project(Arc::new(ask)).await.unwrap_or(Ok(Vec::new())) {
                 return answers;
             }
         }
@@ -97,7 +98,7 @@ impl Server {
                     .map(|it| it.source())
                     .collect::<Vec<_>>()
             }));
-            let Some(lacking) = lacking.await.unwrap_or(Some(Vec::new())) else { continue };
+            let Ok(lacking) = lacking.await.unwrap_or(Ok(Vec::new())) else { continue };
             let project = &mut self.state().project;
             lacking.into_iter().for_each(|source| project.seek_contexts(source));
             if !project.has_work() {
@@ -124,11 +125,11 @@ impl Server {
         state.project.has_work()
     }
 
-    /// The inner answer is nothing if a change has cancelled it.
+    /// Nothing if the project has no shaders.
     async fn run_on_project<T: Send + 'static>(
         &self,
         handler: Arc<impl Fn(&Context) -> T + Send + Sync + 'static>,
-    ) -> Option<Option<T>> {
+    ) -> Option<Outcome<T>> {
         let (snapshot, surroundings) = {
             let state = &mut *self.state();
             let sources = state.project.sources();
@@ -138,7 +139,7 @@ impl Server {
         };
         let token = snapshot.cancellation_token();
         let work = move || snapshot.run(|analysis| handler(&surroundings.context(analysis)));
-        Some(self.scheduler.on_worker(token, work).await.0.ok())
+        Some(self.scheduler.on_worker(token, work).await.0)
     }
 }
 

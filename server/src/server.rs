@@ -109,8 +109,15 @@ impl Server {
             has_reported_workspace: false,
             shut_down: false,
         };
-        let (scheduler, [editor_died, edited, linked, settled]) = (Scheduler::default(), Default::default());
-        Self(Arc::new(Shared { client, scheduler, editor_died, edited, linked, settled, state: Mutex::new(state) }))
+        Self(Arc::new(Shared {
+            client,
+            scheduler: Scheduler::default(),
+            editor_died: Notify::new(),
+            edited: Notify::new(),
+            linked: Notify::new(),
+            settled: Notify::new(),
+            state: Mutex::new(state),
+        }))
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {

@@ -30,7 +30,9 @@ impl Settling {
     /// Also kills naga, if it is running.
     pub fn stop(&mut self) {
         self.due = None;
-        self.task.take().inspect(|task| task.abort());
+        if let Some(task) = self.task.take() {
+            task.abort();
+        }
     }
 }
 
@@ -84,7 +86,8 @@ impl Server {
         let mut refusals = FxHashMap::default();
         for (shader, job) in jobs.await.ok().flatten().unwrap_or_default() {
             match run(job).await {
-                Ok(found) => refusals.extend((!found.is_empty()).then(|| (shader, found.into()))),
+                Ok(found) if found.is_empty() => {}
+                Ok(found) => _ = refusals.insert(shader, found.into()),
                 Err(cause) => self.log(format!("cannot start naga: {cause}")),
             }
         }

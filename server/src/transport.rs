@@ -110,6 +110,11 @@ fn finish(handled: Handled, writer: &mut Writer<impl AsyncWrite + Unpin>) {
     }
 }
 
+/// LSP's `RequestFailed`, whose message editors show.
+pub(crate) fn failed(message: String) -> Error {
+    error(ErrorCode::ServerError(-32803), message)
+}
+
 fn error(code: ErrorCode, message: String) -> Error {
     Error { code, message: message.into(), data: None }
 }

@@ -11,7 +11,7 @@ use shaderd_compile::{Build, BuildError, Compiler, Format, Module, Output, Targe
 use shaderd_syntax::format::Options;
 use shaderd_syntax::{TextRange, ast};
 use shaderd_transform::{Style, optimize};
-use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp_server::jsonrpc::{Error, Result};
 
 use super::diagnostics;
 use crate::context::Context;
@@ -20,11 +20,10 @@ use crate::imports::Wait;
 use crate::lsp::{self, Uri};
 use crate::schedule::on_thread;
 use crate::server::Server;
+use crate::transport::failed;
 
 pub(super) const COMMAND: &str = "shaderd.showCompiled";
 pub(super) const ACTION: &str = "source.showCompiled";
-/// LSP's `RequestFailed`.
-const FAILED: i64 = -32803;
 
 /// Each with the extension of its files.
 const FORMATS: [(Format, &str); 5] = [
@@ -127,7 +126,9 @@ impl Server {
         };
         let is_chosen = move |cx: &Context| chosen.is_none_or(|chosen| chosen == cx.analysis.source());
         let build = self.request_each(Wait::Fully, uri, None, move |cx| {
-            is_chosen(cx).then_some(())?;
+            if !is_chosen(cx) {
+                return None;
+            }
             let module = without_errors(cx.analysis).and_then(Module::likeliest);
             let output = Output::new(format, entry.clone());
             let build = module.map_err(BuildError::Shader).and_then(|mut module| Build::new(&mut module, output));
@@ -200,10 +201,6 @@ fn explain(cx: &Context, error: &Diagnostic) -> String {
     let start = error.location.range.start().min(shaderd_syntax::TextSize::of(&**cx.analysis.text()));
     let start = cx.analysis.text().floor_char_boundary(start.into()) as u32;
     format!("line {}: {}", cx.position(start.into()).line + 1, error.message)
-}
-
-fn failed(message: String) -> Error {
-    Error { code: ErrorCode::ServerError(FAILED), message: message.into(), data: None }
 }
 
 /// In a folder of this process's own, which is left for the editor to read.

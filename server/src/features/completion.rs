@@ -61,7 +61,9 @@ impl Server {
 
     fn seek_catalog(&self, uri: &Uri) {
         let state = &mut *self.state();
-        state.documents.get(uri).inspect(|document| state.project.seek_catalog(document.source));
+        if let Some(document) = state.documents.get(uri) {
+            state.project.seek_catalog(document.source);
+        }
     }
 
     pub(super) async fn resolve_completion(&self, item: lsp::CompletionItem) -> Result<lsp::CompletionItem> {

@@ -8,6 +8,7 @@ use crate::editor::Editor;
 use crate::imports::Wait;
 use crate::lsp::{self, Uri};
 use crate::server::{Server, State};
+use rustc_hash::FxHashSet;
 
 pub(super) fn capability(editor: &Editor) -> Option<lsp::DiagnosticProvider> {
     let options =
@@ -64,14 +65,13 @@ impl Server {
     /// Empty for a document that is closed.
     async fn diagnostics(&self, uri: &Uri) -> Result<Vec<lsp::Diagnostic>> {
         let of_shaders = self.request_each(Wait::Fully, uri, None, |cx| {
-            let is_final = |found: &Vec<_>| cx.search_for(found).is_none();
-            Some(Some(all(cx)).filter(is_final)?.into_iter().map(|found| (found.rule, convert(cx, found))).collect())
+            let found = all(cx);
+            let is_final = cx.search_for(&found).is_none();
+            is_final.then(|| found.into_iter().map(|it| (it.rule, convert(cx, it))).collect())
         });
-        let mut notes = Vec::new();
+        let mut notes = FxHashSet::default();
         // The strings of one file share a note.
-        let is_new = |(rule, it): &(Rule, lsp::Diagnostic)| {
-            *rule != Rule::Dialect || (!notes.contains(&it.message)).then(|| notes.push(it.message.clone())).is_some()
-        };
+        let is_new = |(rule, it): &(Rule, lsp::Diagnostic)| *rule != Rule::Dialect || notes.insert(it.message.clone());
         let of_shader = of_shaders.await?.map(|all| all.into_iter().filter(is_new).map(|(_, it)| it).collect());
         Ok(of_shader.or_else(|| self.state().settings_diagnostics.get(uri).cloned()).unwrap_or_default())
     }

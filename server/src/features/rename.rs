@@ -8,14 +8,13 @@ use shaderd_analysis::{Analysis, Source};
 use shaderd_ide::rename::{Refusal, check_pieces, is_exposed, prepare, rename};
 use shaderd_project::readable;
 use shaderd_syntax::TextSize;
-use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp_server::jsonrpc::{Error, Result};
 
 use crate::context::Context;
 use crate::editor::Editor;
 use crate::lsp;
 use crate::server::Server;
-
-const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
+use crate::transport::failed;
 
 pub(super) fn capability(editor: &Editor) -> Option<lsp::RenameProvider> {
     Some(match editor.supports("/textDocument/rename/prepareSupport") {
@@ -87,5 +86,5 @@ fn plan(cx: &Context, offset: TextSize, new: &str, modules: &[Analysis]) -> std:
 }
 
 fn refused(refusal: Refusal) -> Error {
-    Error { code: REQUEST_FAILED, message: readable(&refusal).into(), data: None }
+    failed(readable(&refusal))
 }

@@ -61,7 +61,9 @@ fn nested(cx: &Context, entries: Vec<Entry>, knows_all: bool) -> Vec<lsp::Docume
 }
 
 fn flat(cx: &Context, entry: &Entry, container: Option<&str>, knows_all: bool) -> Option<SymbolInformation> {
-    let entry = Some(entry).filter(|entry| !entry.name.contains(HOLE))?;
+    if entry.name.contains(HOLE) {
+        return None;
+    }
     let (name, kind, container) = (entry.name.to_string(), kind(entry.kind, knows_all), container.map(String::from));
     Some(SymbolInformation::new(
         None,
