@@ -74,7 +74,10 @@ fn escape(line: &str) -> String {
             '.' | ')' => at > 0 && at == number && !after.starts_with(|it: char| !it.is_whitespace()),
             _ => false,
         };
-        escaped.extend(is_markup.then_some('\\').into_iter().chain([character]));
+        if is_markup {
+            escaped.push('\\');
+        }
+        escaped.push(character);
     }
     escaped
 }

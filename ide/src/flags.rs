@@ -24,11 +24,11 @@ pub(crate) fn versions(unit: Unit, id: ExprId) -> Option<Vec<String>> {
     let mut versions: Vec<_> = [(unit.item, &unit.checked[id])].into_iter().chain(others).collect();
     versions.retain(|(_, typed)| !typed.ty.is_unknown());
     versions.sort_by_key(|&(item, _)| unit.analysis.flags_of(item).count());
-    let mut seen = Vec::new();
+    let mut seen = FxHashSet::default();
     let notes = versions.into_iter().filter_map(|(item, typed)| {
         let shown = shortened(used_value(typed).unwrap_or_else(|| typed.used_type().to_string()), LONGEST_VALUE);
         let note = format!("{}: `{shown}`", setting(unit.analysis, item));
-        (!seen.contains(&shown)).then(|| seen.push(shown)).and(Some(note))
+        seen.insert(shown).then_some(note)
     });
     Some(
         ["It depends on flags, or on the including file.".into()]

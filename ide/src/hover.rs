@@ -62,28 +62,22 @@ fn of_name(analysis: Analysis, name: Occurrence) -> Hover {
     if let Some(unit) = name.item.map(|item| Unit::at(analysis, item, name.range.start()))
         && let Some(id) = unit.expr_around(name.range)
     {
-        let typed = &unit.checked[id];
+        let (typed, mut leading) = (&unit.checked[id], Vec::new());
         match (name.symbol, name.symbol.kind(analysis)) {
             (Symbol::Predeclared(predeclared), _) => match call_of(unit, id) {
                 Some(call) => {
                     documentation.code = chosen_overload(unit, call, &predeclared.name).unwrap_or(documentation.code);
-                    documentation.notes.splice(..0, value_notes(unit, call));
+                    leading = value_notes(unit, call);
                 }
                 None if typed.role == Role::Type && unit.range(id) != name.range && !typed.ty.is_unknown() => {
                     documentation.code = typed.ty.to_string();
                 }
                 None => {}
             },
-            (_, Kind::Member) => _ = documentation.notes.splice(..0, value_notes(unit, id)),
-            (_, Kind::Function) => {
-                _ = documentation
-                    .notes
-                    .splice(..0, call_of(unit, id).into_iter().flat_map(|call| value_notes(unit, call)))
-            }
+            (_, Kind::Member) => leading = value_notes(unit, id),
+            (_, Kind::Function) => leading = call_of(unit, id).map_or(Vec::new(), |call| value_notes(unit, call)),
             _ if matches!(typed.role, Role::Reference(_)) && unit.range(id) == name.range => {
-                documentation
-                    .notes
-                    .splice(..0, KnownValue::of(unit, id).into_iter().flat_map(|known| known.notes("Value here")));
+                leading = KnownValue::of(unit, id).map_or(Vec::new(), |known| known.notes("Value here"));
             }
             (_, Kind::Const | Kind::Override | Kind::Let)
                 if typed.value.is_some()
@@ -98,6 +92,7 @@ fn of_name(analysis: Analysis, name: Occurrence) -> Hover {
             }
             _ => {}
         }
+        documentation.notes.splice(..0, leading);
     }
     Hover { range: name.range, documentation, module: None }
 }

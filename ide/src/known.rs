@@ -23,7 +23,9 @@ pub(crate) struct KnownValue {
 
 impl KnownValue {
     pub fn of(unit: Unit, id: ExprId) -> Option<Self> {
-        unit.block.filter(|_| unit.checked[id].value.is_none())?;
+        if unit.block.is_none() || unit.checked[id].value.is_some() {
+            return None;
+        }
         Some(Self::new(unit.analysis, unit.analysis.knowledge(unit.item).value(id)?))
     }
 
@@ -56,7 +58,9 @@ pub(crate) fn add_hints(unit: Unit, range: TextRange, settings: Hints, hints: &m
         let code = if label == whole { "" } else { whole.trim_start_matches("= ") };
         let tooltip =
             (!code.is_empty() || !notes.is_empty()).then(|| Documentation { notes, ..Documentation::of(code.into()) });
-        label.extend(rests_on_override.then(|| [" ", override_caveat(analysis).0]).into_iter().flatten());
+        if rests_on_override {
+            label.extend([" ", override_caveat(analysis).0]);
+        }
         added.push(Hint { offset, kind: HintKind::Value, label, tooltip });
     };
     let mut subjects = if settings.known_values { subjects(unit) } else { Vec::new() };

@@ -11,7 +11,9 @@ pub fn selections(analysis: Analysis, offset: TextSize) -> Vec<TextRange> {
     let interest = |kind: K| (kind.is_keyword() || matches!(kind, K::Ident | K::Number), kind != K::Whitespace);
     let mut ranges = Vec::new();
     if let Some((path, token)) = sides.max_by_key(|(_, token)| interest(token.kind())) {
-        ranges.extend((token.kind() != K::Whitespace).then(|| token.range()));
+        if token.kind() != K::Whitespace {
+            ranges.push(token.range());
+        }
         for &node in
             path.iter().rev().filter(|node| !matches!(node.kind(), K::Gap | K::Initializer | K::TypeAnnotation))
         {

@@ -76,7 +76,9 @@ impl<'a> Collector<'a> {
                 self.targets(cursor);
             }
             Context::ForClause => {
-                self.keywords(if cursor.token.kind() == K::LParen { &["var", "let"] } else { &[] });
+                if cursor.token.kind() == K::LParen {
+                    self.keywords(&["var", "let"]);
+                }
                 self.targets(cursor);
             }
             Context::Keywords(keywords) => self.keywords(keywords),
@@ -170,8 +172,12 @@ impl<'a> Collector<'a> {
         let allows_directives = cursor.is_none_or(|it| self.analysis.label(it.unit.item).kind == ItemKind::Directive);
         self.resources(cursor, "");
         self.keywords(&["fn", "struct", "const", "var", "override", "alias", "const_assert"]);
-        self.keywords(if allows_directives && self.analysis.links().catalog.is_wesl { &["import"] } else { &[] });
-        self.keywords(if allows_directives { &["enable", "requires", "diagnostic"] } else { &[] });
+        if allows_directives {
+            if self.analysis.links().catalog.is_wesl {
+                self.keywords(&["import"]);
+            }
+            self.keywords(&["enable", "requires", "diagnostic"]);
+        }
         for (label, body) in snippets::DECLARATIONS.iter().chain(snippets::ENTRY_POINTS) {
             self.snippet(label, || (*body).into());
         }
@@ -195,7 +201,9 @@ impl<'a> Collector<'a> {
             ("discard", stage.is_none_or(|stage| stage == Stage::Fragment)),
             ("else", ends_branch),
         ] {
-            self.keywords(if applies { std::slice::from_ref(&keyword) } else { &[] });
+            if applies {
+                self.keywords(&[keyword]);
+            }
         }
         snippets::STATEMENTS.iter().for_each(|(label, body)| self.snippet(label, || (*body).into()));
     }

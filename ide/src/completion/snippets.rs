@@ -44,12 +44,8 @@ pub(super) const RESOURCES: Snippets = &[
 
 /// The group of the last resource up to the item `after`, and the binding past all those in that group.
 pub(super) fn free_slot(analysis: Analysis, after: Option<Item>) -> (u32, u32) {
-    let slot = |&item: &Item| match (analysis.label(item).kind == ItemKind::Variable)
-        .then(|| analysis.head(item))?
-        .1
-        .signature
-    {
-        Signature::Variable(variable) => variable.slot,
+    let slot = |&item: &Item| match analysis.label(item).kind {
+        ItemKind::Variable if let Signature::Variable(variable) = analysis.head(item).1.signature => variable.slot,
         _ => None,
     };
     let items: Vec<_> = analysis.items().collect();

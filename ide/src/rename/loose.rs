@@ -43,8 +43,9 @@ impl Loose<'_, '_> {
             let is_field = |it: &Word| it.after == K::Colon && !it.before.is_keyword() && it.before != K::Greater;
             let words = unresolved(module, self.old, self.found).into_iter();
             for word in words.filter(|it| it.is_bare() && !it.is_in_macro && !is_field(it) && is_inactive(it)) {
-                let is_meant = self.is_meant(module, word.range.start());
-                places.extend(is_meant.then_some(Location { source: module.source(), range: word.range }));
+                if self.is_meant(module, word.range.start()) {
+                    places.push(Location { source: module.source(), range: word.range });
+                }
             }
         }
         Ok(places)
@@ -57,7 +58,10 @@ impl Loose<'_, '_> {
             if !words.is_empty() || self.found.iter().any(|it| it.source == module.source()) {
                 self.check_member_macros(module)?;
             }
-            let sources = if words.is_empty() { continue } else { reach(module, |_| true) };
+            if words.is_empty() {
+                continue;
+            }
+            let sources = reach(module, |_| true);
             // A package that is not at hand has structures of its own, and knows none of ours.
             let has_strangers = module.links().answers.values().any(|link| *link == Link::External);
             if has_strangers || !self.declarations.iter().any(|it| sources.contains(&it.source)) {
@@ -165,7 +169,9 @@ fn sites(module: Analysis, define: &Macro, known: &[Macro]) -> Vec<TextSize> {
     let (mut names, mut next) = (vec![define.name], 0);
     while let Some(&name) = names.get(next) {
         for outer in known.iter().filter(|it| it.body().contains(name.as_str()) && !it.mentions(name).is_empty()) {
-            names.extend((!names.contains(&outer.name)).then_some(outer.name));
+            if !names.contains(&outer.name) {
+                names.push(outer.name);
+            }
         }
         next += 1;
     }
