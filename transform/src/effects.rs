@@ -93,7 +93,9 @@ impl Unit<'_> {
                 self.effects_of([id].into_iter()).writes.into_iter().for_each(|memory| note(memory, self.range(id)));
             }
             for statement in self.sites.iter().map(|site| site.statement) {
-                self.written_by(statement).into_iter().for_each(|memory| note(memory, statement.range));
+                if let Some(memory) = self.written_by(statement) {
+                    note(memory, statement.range);
+                }
             }
             writers.values_mut().for_each(|starts| starts.sort_unstable());
             writers
@@ -213,7 +215,9 @@ impl Unit<'_> {
                 // What it points to may be read by an access that is not understood.
                 _ => is_pointer(&id) && self.parent(id).is_some_and(|outer| !self.is_steady(outer)),
             };
-            effects.reads.extend(is_read.then(|| self.memory(id)));
+            if is_read {
+                effects.reads.insert(self.memory(id));
+            }
             if matches!(self.code[id].kind, ExprKind::Global(..)) && self.hides_code(self.range(id)) {
                 let variables = || self.code.local_ids().map(Memory::Variable);
                 effects.reads.extend(variables());
@@ -223,7 +227,9 @@ impl Unit<'_> {
             let Some(call) = self.effects_of_callee(id) else { continue };
             for pointer in self.code.operands(id).skip(1).filter(|it| is_pointer(it) || !self.is_steady(*it)) {
                 effects.reads.insert(self.memory(pointer));
-                effects.writes.extend((!call.writes.is_empty()).then(|| self.memory(pointer)));
+                if !call.writes.is_empty() {
+                    effects.writes.insert(self.memory(pointer));
+                }
             }
             effects.add(call);
         }

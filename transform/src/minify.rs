@@ -37,7 +37,9 @@ pub fn rename(program: &Program) -> Fix {
     for item in analysis.items() {
         let start = analysis.start_of(item);
         let mut edit = |range, name: &String| edits.push(Edit::replace(range + start, name));
-        renamed.get(&item).into_iter().for_each(|name| edit(analysis.head(item).0.name_range, name));
+        if let Some(name) = renamed.get(&item) {
+            edit(analysis.head(item).0.name_range, name);
+        }
         for code in program.analysis.codes(item) {
             let mentioned: FxHashSet<_> =
                 code.globals.iter().filter_map(|it| renamed.get(&it.definition.item()?)).collect();
@@ -48,7 +50,9 @@ pub fn rename(program: &Program) -> Fix {
                     ExprKind::Local(local) => Some(&locals[local.index()]),
                     _ => code.definition(id).and_then(|it| renamed.get(&it.item()?)),
                 };
-                name.zip(code.word(id)).into_iter().for_each(|(name, (_, range))| edit(range, name));
+                if let (Some(name), Some((_, range))) = (name, code.word(id)) {
+                    edit(range, name);
+                }
             }
         }
     }

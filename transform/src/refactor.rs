@@ -82,8 +82,11 @@ fn in_all_variants(program: &Program, variants: &[Variant], range: TextRange) ->
         let mut asked = Vec::new();
         for (variant, own) in variants.iter().zip(&found) {
             // Where the code is there, it must be possible.
-            let own = own.as_ref().map(|own| own.iter().find(|(_, fix)| fix.title == wanted.title).ok_or(()));
-            asked.push((variant, own.transpose().ok()?.map(|(_, fix)| fix)));
+            let fix = match own {
+                Some(own) => Some(&own.iter().find(|(_, fix)| fix.title == wanted.title)?.1),
+                None => None,
+            };
+            asked.push((variant, fix));
         }
         Some((*kind, agreed(&asked)?))
     };

@@ -7,7 +7,7 @@ use shaderd_syntax::{DirectiveKind, Edit, SyntaxKind, TextRange, TextSize, token
 
 use crate::effects::Effects;
 use crate::program::Program;
-use crate::splice::{Snippet, fix};
+use crate::splice::{Snippet, fix, sorted};
 use crate::unit::Unit;
 
 pub struct Reordering {
@@ -54,7 +54,9 @@ pub fn reorderings(analysis: Analysis, selection: TextRange, modules: &[Analysis
             if module.source() == analysis.source() {
                 own.extend([edit(first, second), edit(second, first)]);
             }
-            edits.extend((!own.is_empty()).then(|| (module.source(), fix("", own).edits)));
+            if !own.is_empty() {
+                edits.push((module.source(), sorted(own)));
+            }
         }
         Some(Reordering {
             title: format!("Move `{}` after `{}`, in all calls too", first.name, second.name),
@@ -98,7 +100,9 @@ impl Search<'_> {
                 let scopes = [analysis.source()].into_iter().chain(links.contexts.iter().copied());
                 let mut meanings = scopes.flat_map(|scope| analysis.candidates(scope, &global.path));
                 if meanings.clone().any(|it| it.target == Target::Decl(decl)) {
-                    meanings.all(|it| it.target == Target::Decl(decl)).then_some(())?;
+                    if meanings.any(|it| it.target != Target::Decl(decl)) {
+                        return None;
+                    }
                     names.insert(&global.name);
                     is_caller = true;
                 }
@@ -121,7 +125,10 @@ impl Search<'_> {
     fn may_hide_call(&self, name: &str, understood: &FxHashSet<TextSize>) -> bool {
         let (analysis, text) = (self.program.analysis, self.program.analysis.text());
         let is_in_macro = |kind: &DirectiveKind| matches!(kind, DirectiveKind::Define(_, body) if tokens(body).any(|(_, word)| &body[word] == name));
-        let words: Vec<_> = if text.contains(name) { tokens(text).collect() } else { return false };
+        if !text.contains(name) {
+            return false;
+        }
+        let words: Vec<_> = tokens(text).collect();
         let is_hidden = |three: &[(SyntaxKind, TextRange)]| {
             let [(before, _), (_, word), (after, _)] = *three else { return false };
             &text[word] == name

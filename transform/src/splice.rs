@@ -34,7 +34,7 @@ impl Snippet {
         self.wrapped_unless(match self.shape {
             Shape::Primary | Shape::Unary => true,
             Shape::Binary(inner) if inner.is_arithmetic() && operator.is_arithmetic() => {
-                (is_product(inner), is_left) > (is_product(operator), false)
+                is_product(inner) && !is_product(operator) || is_product(inner) == is_product(operator) && is_left
             }
             Shape::Binary(inner) if operator.is_comparison() => inner.is_arithmetic(),
             Shape::Binary(inner) => {
@@ -176,9 +176,13 @@ impl<'a> Unit<'a> {
 }
 
 pub fn fix(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Fix {
-    let mut fix = Fix::new(title, edits);
-    fix.edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
-    fix
+    Fix { title: title.into(), edits: sorted(edits) }
+}
+
+pub fn sorted(edits: impl IntoIterator<Item = Edit>) -> Vec<Edit> {
+    let mut edits = Vec::from_iter(edits);
+    edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
+    edits
 }
 
 /// Indents each line but the first.

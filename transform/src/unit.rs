@@ -88,7 +88,9 @@ impl<'a> Unit<'a> {
         block: Option<&'a Block>,
     ) -> Option<Self> {
         let analysis = program.analysis;
-        analysis.is_legible(item).then_some(())?;
+        if !analysis.is_legible(item) {
+            return None;
+        }
         let (start, count) = (analysis.start_of(item), code.exprs.len());
         let mut unit = Self {
             program,
@@ -119,7 +121,9 @@ impl<'a> Unit<'a> {
             }
         }
         code.local_ids().for_each(|local| unit.locals_by_name.entry(&code[local].name).or_default().push(local));
-        block.into_iter().for_each(|block| unit.add_block(block, None));
+        if let Some(block) = block {
+            unit.add_block(block, None);
+        }
         let mut typings: Vec<Typing> = (0..code.locals.len()).map(Typing::Parameter).collect();
         for (local, binding) in unit.sites.iter().filter_map(|site| site.as_declaration()) {
             typings[local.index()] = Typing::Declared { ty: binding.ty };

@@ -42,7 +42,9 @@ pub fn decide(unit: &Unit, site: Site) -> Option<Fix> {
 
 fn chosen_case(unit: &Unit, whole: TextRange, selector: ExprId, cases: &[Case]) -> Option<String> {
     let chosen = unit.facts().value(selector).filter(|_| unit.is_droppable(selector))?.value.as_int();
-    cases.iter().flat_map(|case| &unit.code[case.values]).all(|&id| unit.is_steady(id)).then_some(())?;
+    if !cases.iter().flat_map(|case| &unit.code[case.values]).all(|&id| unit.is_steady(id)) {
+        return None;
+    }
     let is_chosen = |&id: &ExprId| unit.checked[id].value.as_ref().is_some_and(|value| value.as_int() == chosen);
     let named = cases.iter().find(|case| unit.code[case.values].iter().any(is_chosen));
     let body = &named.or(cases.iter().find(|case| case.is_default))?.body;

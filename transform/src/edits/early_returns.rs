@@ -129,11 +129,17 @@ impl<'a> Exits<'a> {
                 let (callee, range) = (self.callee, statement.range);
                 let kept = value.map_or(TextRange::empty(range.end()), |value| callee.range(value));
                 let around = [TextRange::new(range.start(), kept.start()), TextRange::new(kept.end(), range.end())];
-                (!around.into_iter().any(|it| callee.has_comment(it))).then_some(())?;
+                if around.into_iter().any(|it| callee.has_comment(it)) {
+                    return None;
+                }
                 let mut lines =
                     Vec::from_iter(self.result.map(|name| format!("{name} = {};", self.text(kept, Vec::new()))));
-                lines.extend(place.is_watched.then(|| format!("{} = true;", self.flag())));
-                lines.extend((place.can_break && !self.ends_case(statement)).then(|| "break;".into()));
+                if place.is_watched {
+                    lines.push(format!("{} = true;", self.flag()));
+                }
+                if place.can_break && !self.ends_case(statement) {
+                    lines.push("break;".into());
+                }
                 self.rewritten.update(|count| count + 1);
                 let starts_line = callee.text[..range.start().into()].trim_end_matches([' ', '\t']).ends_with('\n');
                 let gap = if starts_line { format!("\n{}", callee.indent(range.start())) } else { " ".into() };

@@ -15,7 +15,10 @@ const MAX_BYTES: u64 = 64;
 const MAX_NAMED_BYTES: u64 = 16;
 
 pub fn fold(unit: &Unit, id: ExprId) -> Option<Fix> {
-    let typed = unit.is_steady(id).then(|| &unit.checked[id])?;
+    if !unit.is_steady(id) {
+        return None;
+    }
+    let typed = &unit.checked[id];
     let value = match typed.phase {
         Phase::Const => typed.value.as_ref()?,
         Phase::Override => return None,

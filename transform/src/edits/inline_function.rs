@@ -8,7 +8,7 @@ use shaderd_syntax::{Edit, Fix, TextRange};
 
 use super::early_returns::Exits;
 use crate::program::Program;
-use crate::splice::{Snippet, dedented, fix};
+use crate::splice::{Snippet, dedented, fix, sorted};
 use crate::unit::Unit;
 
 /// The length of a body that costs about as much to write out as to call.
@@ -98,7 +98,9 @@ impl Call<'_> {
         let (block, statement) = (callee.block?, caller.owner(*id)?.statement);
         let last = block.statements.last().filter(|last| matches!(last.kind, StmtKind::Return(_)));
         let returns = callee.sites.iter().filter(|site| matches!(site.statement.kind, StmtKind::Return(_))).count();
-        caller.can_hoist(*id).then_some(())?;
+        if !caller.can_hoist(*id) {
+            return None;
+        }
         let offset = statement.range.start();
         let annotation = |ty: Type, is_needed: bool| match is_needed {
             true => Some(format!(": {}", caller.spell(ty, offset)?)),
@@ -135,17 +137,21 @@ impl Call<'_> {
         let body = match last.map(|last| (last.range, &last.kind)) {
             _ if returns > usize::from(last.is_some()) => {
                 // What follows a statement may move into it, and so under its filter.
-                callee.code.filters.is_empty().then_some(())?;
+                if !callee.code.filters.is_empty() {
+                    return None;
+                }
                 if let Some((name, ty)) = result.as_ref().zip(self.result) {
                     lines += &format!("var {name}: {};\n", caller.spell(ty, offset)?);
                 }
-                Exits::new(callee, &fix("", edits).edits, result.as_ref(), &|| coin("done")).lines(block, returns)?
+                Exits::new(callee, &sorted(edits), result.as_ref(), &|| coin("done")).lines(block, returns)?
             }
             Some((range, &StmtKind::Return(Some(value)))) => {
                 let name = result.as_ref()?;
                 let ty = annotation(self.result?, callee.checked[value].ty.is_abstract() || !callee.is_steady(value))?;
                 let keyword = TextRange::new(range.start(), callee.range(value).start());
-                (!callee.has_comment(keyword)).then_some(())?;
+                if callee.has_comment(keyword) {
+                    return None;
+                }
                 edits.push(Edit::replace(keyword, format!("let {name}{ty} = ")));
                 plain(edits)?
             }

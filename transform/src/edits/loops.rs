@@ -36,7 +36,9 @@ pub fn lower(unit: &Unit, site: Site) -> Option<Fix> {
     }
     lines.push(dedented(&unit.text[unit.inside(&repeat.body)?]));
     if let Some(update) = &repeat.continuing {
-        (!is_entangled(unit, repeat, update)).then_some(())?;
+        if is_entangled(unit, repeat, update) {
+            return None;
+        }
         lines.push(format!("continuing {{ {}; }}", without_semicolon(unit, update)));
     }
     let mut text = format!("loop {}", braced(&lines.join("\n"), step));

@@ -10,7 +10,7 @@ use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
 use crate::guard::Faults;
 use crate::program::Program;
 use crate::rewrite::{origin, rewrite};
-use crate::splice::fix;
+use crate::splice::sorted;
 use crate::unit::Unit;
 
 /// Each at least halves the suspects of every fault.
@@ -65,7 +65,10 @@ impl Trial {
         items.dedup();
         let mut fixes: Vec<&Fix> = fixes.iter().map(|(_, fix)| fix).collect();
         for _ in 0..MAX_ATTEMPTS {
-            let Some(Err(faults)) = (!fixes.is_empty()).then(|| self.make(&fixes, &items)) else { break };
+            if fixes.is_empty() {
+                break;
+            }
+            let Err(faults) = self.make(&fixes, &items) else { break };
             self.withdraw(&mut fixes, &faults);
         }
         items
@@ -73,7 +76,7 @@ impl Trial {
 
     /// Leaves the text as it was if there are new faults, and returns their leads in that.
     fn make(&mut self, fixes: &[&Fix], functions: &[Item]) -> Result<(), Vec<Leads>> {
-        let edits = fix("", fixes.iter().flat_map(|fix| fix.edits.iter().cloned())).edits;
+        let edits = sorted(fixes.iter().flat_map(|fix| fix.edits.iter().cloned()));
         let undo = rewrite(&mut self.workspace, self.source, &edits);
         let faults = Faults::of(&mut self.workspace, self.source, functions).beyond(&self.tolerated);
         if faults.is_empty() {
@@ -161,6 +164,8 @@ fn identity(text: &str, fix: &Fix) -> String {
 fn claim(taken: &mut BTreeMap<TextSize, TextSize>, fix: &Fix) -> bool {
     let spans = fix.edits.iter().map(|it| (it.range.start(), it.range.end().max(it.range.start() + TextSize::new(1))));
     let is_free = spans.clone().all(|(start, end)| taken.range(..end).next_back().is_none_or(|last| *last.1 <= start));
-    taken.extend(spans.filter(|_| is_free));
+    if is_free {
+        taken.extend(spans);
+    }
     is_free
 }
