@@ -119,13 +119,9 @@ impl Workspace {
 
     /// Costs as much as an edit of the part that differs.
     pub fn set_text(&mut self, source: Source, new: String) {
-        let old = self.text(source);
-        let start = new.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
-        let shared = old[start..].bytes().rev().zip(new[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
-        let end = new.ceil_char_boundary(new.len() - shared);
-        let range = TextRange::new(TextSize::new(start as u32), TextSize::new((old.len() - (new.len() - end)) as u32));
-        if !range.is_empty() || start < end {
-            self.edit(source, range, &new[start..end]);
+        let (range, replacement) = shaderd_syntax::difference(self.text(source), &new);
+        if !range.is_empty() || !replacement.is_empty() {
+            self.edit(source, range, replacement);
         }
     }
 

@@ -32,7 +32,7 @@ pub use markup::{
     may_paste, mentions, tokens,
 };
 pub use rowan::{GreenNode, TextLen, TextRange, TextSize};
-pub use text::{Encoding, Position, Text, blank_out};
+pub use text::{Encoding, Position, Text, blank_out, difference};
 pub use threads::{in_parallel, large_stack};
 pub use tree::{Chunk, Reparsed, Tree};
 

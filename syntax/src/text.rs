@@ -158,6 +158,14 @@ impl Deref for Text {
     }
 }
 
+/// The range of `old` that differs from `new`, and what takes its place: all but what the two share at either end.
+pub fn difference<'a>(old: &str, new: &'a str) -> (TextRange, &'a str) {
+    let start = new.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
+    let shared = old[start..].bytes().rev().zip(new[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
+    let end = new.ceil_char_boundary(new.len() - shared);
+    (TextRange::new(new[..start].text_len(), old.text_len() - new[end..].text_len()), &new[start..end])
+}
+
 /// Makes spaces of some text, so that every offset and line stays as it is.
 pub fn blank_out(bytes: &mut [u8]) {
     bytes.iter_mut().filter(|byte| !matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b' ');

@@ -94,7 +94,9 @@ impl Project {
 
     pub(super) fn read_hosts(&mut self) {
         self.refocus();
-        self.hosts.keys().copied().collect::<Vec<_>>().into_iter().for_each(|host| self.list_shaders(host));
+        for host in Vec::from_iter(self.hosts.keys().copied()) {
+            self.list_shaders(host);
+        }
         self.reload_strings(|_| true);
     }
 
@@ -114,7 +116,9 @@ impl Project {
     pub(super) fn edit_host(&mut self, source: Source, range: Option<TextRange>, inserted: &str) {
         let old = self.text(source);
         let range = range.unwrap_or(TextRange::up_to(old.text_len()));
-        let (range, inserted) = narrowed(old, range, inserted);
+        // Some editors send whole lines or files.
+        let (changed, inserted) = shaderd_syntax::difference(&old[range], inserted);
+        let range = changed + range.start();
         let direct =
             self.shader_at(source, range.start()).and_then(|it| Some((it, self.plain_range(it, range, inserted)?)));
         let Some(host) = self.hosts.get_mut(&source) else { return };
@@ -243,14 +247,4 @@ impl Project {
         }
         masked.unwrap_or(text)
     }
-}
-
-/// Without what the old and the new text share at either end, for editors that send whole lines or files.
-fn narrowed<'a>(text: &str, range: TextRange, inserted: &'a str) -> (TextRange, &'a str) {
-    let old = &text[range];
-    let start = inserted.floor_char_boundary(old.bytes().zip(inserted.bytes()).take_while(|(a, b)| a == b).count());
-    let shared = old[start..].bytes().rev().zip(inserted[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
-    let end = inserted.ceil_char_boundary(inserted.len() - shared);
-    let (before, after) = (TextSize::new(start as u32), inserted[end..].text_len());
-    (TextRange::new(range.start() + before, range.end() - after), &inserted[start..end])
 }
