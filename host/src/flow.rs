@@ -56,8 +56,16 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(outside: &'a dyn Files) -> Self {
-        let (indices, values, fields, cooked) = Default::default();
-        Self { outside, files: Vec::new(), indices, values, fields, cooked, depth: 0, fuel: SPARE_FUEL }
+        Self {
+            outside,
+            files: Vec::new(),
+            indices: FxHashMap::default(),
+            values: FxHashMap::default(),
+            fields: FxHashMap::default(),
+            cooked: FxHashMap::default(),
+            depth: 0,
+            fuel: SPARE_FUEL,
+        }
     }
 
     pub(crate) fn file(&self, site: Site) -> Arc<HostFile> {
@@ -101,12 +109,13 @@ impl<'a> Reader<'a> {
     /// Keeps recursion shallow, and all work in proportion to the files.
     pub(crate) fn nested<T>(&mut self, cost: usize, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.fuel = self.fuel.saturating_sub(cost);
-        (self.fuel > 0 && self.depth < MAX_DEPTH).then(|| {
-            self.depth += 1;
-            let result = work(self);
-            self.depth -= 1;
-            result
-        })
+        if self.fuel == 0 || self.depth >= MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        Some(result)
     }
 }
 

@@ -88,7 +88,10 @@ impl Reader<'_> {
 
     /// Nothing for text without a shader, as most is.
     fn join(&mut self, run: &Run, host: &Path) -> Option<Join> {
-        let mut join = self.holds_shader(run).then(|| Join { host: host.to_owned(), ..Join::default() })?;
+        if !self.holds_shader(run) {
+            return None;
+        }
+        let mut join = Join { host: host.to_owned(), ..Join::default() };
         self.nested(8 * run.pieces.len(), |reader| reader.add(run, &mut join))?;
         Some(join)
     }

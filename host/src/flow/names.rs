@@ -212,8 +212,10 @@ impl Reader<'_> {
     pub(crate) fn entry(&mut self, open: Site, key: &str) -> Option<Value> {
         let file = self.file(open);
         let is_key = |&item: &usize| file.string(item).unwrap_or(file.at(item)) == key;
-        let item =
-            (file.at(open.token) == "{").then(|| file.items(open.token).take(4 * MAX_NAMESAKES).find(is_key))??;
+        if file.at(open.token) != "{" {
+            return None;
+        }
+        let item = file.items(open.token).take(4 * MAX_NAMESAKES).find(is_key)?;
         let after = file.next(item);
         Some(self.value(open.to(if file.at(after) == ":" { after + 1 } else { item })))
     }
