@@ -26,7 +26,9 @@ pub fn is_spare_name(diagnostic: &Diagnostic) -> bool {
 
 /// What naga should compile: nothing if the shader has errors or cannot be linked, or nobody would see the result.
 pub fn naga_job(analysis: Analysis, config: &Config) -> Option<Job> {
-    naga_severity(config).filter(|_| !config.targets.is_empty())?;
+    if naga_severity(config).is_none() || config.targets.is_empty() {
+        return None;
+    }
     Job::new(analysis, &config.targets, config.locked_naga)
 }
 

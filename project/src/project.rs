@@ -268,8 +268,7 @@ impl Project {
         if matches!(origin, Some(Origin::String(..) | Origin::Group(_))) {
             return self.embed(source);
         }
-        let has_origin = |&open: &Source| self.entries[&open].origin == origin;
-        let is_open_elsewhere = self.open_sources().any(|open| has_origin(&open));
+        let is_open_elsewhere = self.open_sources().any(|open| self.entries[&open].origin == origin);
         match origin.as_ref().filter(|_| !is_open_elsewhere).and_then(|origin| self.resolver().text(origin)) {
             Some(text) => self.replace_text(source, text),
             None => {
@@ -343,7 +342,9 @@ impl Project {
     fn refocus(&mut self) {
         self.resolver = None;
         let linked = self.entries.iter().filter(|(_, entry)| !entry.stands_alone());
-        linked.map(|(&source, _)| source).collect::<Vec<_>>().into_iter().for_each(|source| self.queue(source));
+        for source in Vec::from_iter(linked.map(|(&source, _)| source)) {
+            self.queue(source);
+        }
     }
 
     fn resolver(&mut self) -> Arc<Resolver> {

@@ -204,8 +204,9 @@ impl Resolver {
         }
         plan.has_users = importer.has_spare_names && importer.string.is_none() && self.has_users(importer);
         if importer.lacks_names {
-            plan.contexts
-                .extend(importer.string.is_none().then(|| self.outermost_includers(importer)).into_iter().flatten());
+            if importer.string.is_none() {
+                plan.contexts = self.outermost_includers(importer);
+            }
             self.add_joins(importer, &mut plan);
         }
         plan
@@ -272,14 +273,14 @@ impl Resolver {
 
     /// Where the files that belong with those of a folder are looked for first.
     fn project_folder<'a>(&self, folder: &'a Path) -> &'a Path {
-        let marked = |marks: &[&str]| {
+        let marked = || {
             let has = |path: PathBuf| self.disk.is_file(&path) || self.disk.is_folder(&path);
             // A repository of the home folder holds settings, and no project.
-            let candidates = folder.ancestors().take_while(|above| Some(*above) != std::env::home_dir().as_deref());
-            candidates.into_iter().find(|above| marks.iter().any(|mark| has(above.join(mark))))
+            let mut candidates = folder.ancestors().take_while(|above| Some(*above) != std::env::home_dir().as_deref());
+            candidates.find(|above| [SETTINGS_FILE, ".git"].iter().any(|mark| has(above.join(mark))))
         };
         let root = || folder.ancestors().filter(|above| self.focus.roots.iter().any(|root| root == above)).last();
-        self.package_folder(folder).or_else(root).or_else(|| marked(&[SETTINGS_FILE, ".git"])).unwrap_or(folder)
+        self.package_folder(folder).or_else(root).or_else(marked).unwrap_or(folder)
     }
 
     /// A folder and those above it, up to that of its package if it is in one.

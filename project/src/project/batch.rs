@@ -89,7 +89,8 @@ impl Loader<'_> {
     }
 
     fn restart(&mut self) {
-        (self.project, self.last, self.loads) = (self.batch.project(mem::take(&mut self.project.finder)), None, 0);
+        self.project = self.batch.project(mem::take(&mut self.project.finder));
+        (self.last, self.loads) = (None, 0);
     }
 
     /// Whether another shader imports or includes a source.

@@ -101,7 +101,9 @@ impl Project {
                 return Some(Job(Task::List(self.resolver())));
             }
             for origin in self.work.unloaded.split_off(self.work.unloaded.len().saturating_sub(STEP)) {
-                self.load(&origin).into_iter().for_each(|source| self.entry(source).is_kept = true);
+                if let Some(source) = self.load(&origin) {
+                    self.entry(source).is_kept = true;
+                }
             }
         }
         while let Some(source) = self.work.queue.pop_front_if(|_| self.work.asked.len() < STEP) {
@@ -124,11 +126,15 @@ impl Project {
                 let is_changed = |origin: &Origin| changes.contains(origin.file());
                 let loaded =
                     self.by_origin.iter().filter(|&(origin, &source)| is_changed(origin) && !self.is_open(source));
-                loaded.map(|(_, &source)| source).collect::<Vec<_>>().into_iter().for_each(|it| self.reload(it));
+                for source in Vec::from_iter(loaded.map(|(_, &source)| source)) {
+                    self.reload(source);
+                }
             }
             Outcome::Plans(plans) => {
                 for (source, plan) in self.take_asked().into_iter().zip(plans) {
-                    source.into_iter().for_each(|source| self.carry_out(source, &plan));
+                    if let Some(source) = source {
+                        self.carry_out(source, &plan);
+                    }
                 }
             }
             Outcome::Shaders(shaders) => self.work.unloaded = shaders,

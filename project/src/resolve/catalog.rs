@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use shaderd_analysis::{Name, Request};
+use shaderd_analysis::Name;
 
 use super::{Importer, Origin, Resolver, distance};
 use crate::files::has_extension;
@@ -48,10 +48,7 @@ impl Resolver {
     pub(super) fn package_names(&self, importer: &Importer) -> BTreeSet<String> {
         let own = self.crate_around(importer.folder());
         let crates = own.iter().flat_map(|own| [self.local_crates(own), self.shader_crates(own)]).flatten();
-        let imported = importer.requests.iter().filter_map(|request| match request {
-            Request::Module(path) => Some(path[0].to_string()),
-            Request::Include(_) => None,
-        });
+        let imported = importer.modules().map(|path| path[0].to_string());
         crates.map(|it| it.name.replace('-', "_")).chain(imported).collect()
     }
 }

@@ -37,7 +37,9 @@ impl Resolver {
         let (mut reached, mut outermost, mut next) = (vec![shader.path.clone()], Vec::new(), 0);
         while let Some(included) = reached.get(next).cloned() {
             let includers = self.includers(shader, &included);
-            outermost.extend((next > 0 && includers.is_empty()).then_some(included));
+            if next > 0 && includers.is_empty() {
+                outermost.push(included);
+            }
             for includer in includers {
                 if reached.len() < MOST_INCLUDERS && !reached.contains(&includer) {
                     reached.push(includer);

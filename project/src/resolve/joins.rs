@@ -70,7 +70,9 @@ impl Resolver {
                 }
             }
             let members: Vec<_> = join.members.iter().filter_map(|member| self.origin(member)).collect();
-            plan.contexts.extend((members.len() > 1).then_some(Origin::Group(members)));
+            if members.len() > 1 {
+                plan.contexts.push(Origin::Group(members));
+            }
         }
         plan.usage = Arc::new(usage);
     }

@@ -44,7 +44,10 @@ impl Resolver {
         ];
         for folders in wider {
             let paths = unanswered(modules);
-            let folders = if paths.is_empty() { return } else { folders() };
+            if paths.is_empty() {
+                return;
+            }
+            let folders = folders();
             modules.extend(paths.into_iter().map(|path| (path, self.claimants(importer, &folders, path))));
         }
         for path in unanswered(modules) {
@@ -162,7 +165,9 @@ pub(super) fn unanswered<'a>(modules: &Modules<'a>) -> Vec<&'a [Name]> {
             [] => !is_found(&path[..path.len() - 1]),
             children => children.iter().any(|child| !is_found(child)),
         };
-        paths.extend(is_needed.then_some(path));
+        if is_needed {
+            paths.push(path);
+        }
     }
     paths
 }
