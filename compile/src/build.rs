@@ -55,7 +55,9 @@ impl Build {
         let entry_points = chosen(analysis, &output).map_err(BuildError::Usage)?;
         let Some(target) = output.format.target() else {
             let mut edits = digest::given_overrides(analysis);
-            edits.extend(output.entry.iter().flat_map(|_| digest::unused(analysis, &entry_points)));
+            if output.entry.is_some() {
+                edits.extend(digest::unused(analysis, &entry_points));
+            }
             return Ok(Self(Plan::Done(linked.edited(edits).code.text().into())));
         };
         let missing = missing_overrides(linked, analysis, &entry_points);
@@ -141,7 +143,9 @@ fn missing_overrides(linked: &Linked, analysis: Analysis, entry_points: &[Item])
         let (name, (head, checked)) = (name_of(analysis, item), analysis.head(item));
         let Signature::Override { id, .. } = checked.signature else { return None };
         let key = id.map_or_else(|| name.into(), |id| id.to_string());
-        unset.get(&key)?;
+        if !unset.contains(&key) {
+            return None;
+        }
         let message = format!(
             "the override `{name}` has no value\ngive it one with `--override {name}=VALUE`, or in the `overrides` setting"
         );

@@ -21,7 +21,7 @@ pub struct Job {
 impl Job {
     /// Nothing if the shader has errors, or needs what only the host knows.
     pub fn new(analysis: Analysis, targets: &[Target], written_for: Option<u32>) -> Option<Self> {
-        without_errors(analysis).ok().filter(|_| !analysis.links_of(analysis.source()).is_open)?;
+        without_errors(analysis).ok().filter(|_| !analysis.links().is_open)?;
         let job = |linked: &Linked, analysis: Analysis| {
             let mut job = Self::of(Task::new(analysis, linked, targets, written_for), linked.clone());
             if let Some(..NAGA_VERSION) = written_for {

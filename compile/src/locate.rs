@@ -44,7 +44,9 @@ pub(crate) fn of_scalar(scalar: Scalar, module: &Module, info: &ModuleInfo) -> S
             TypeInner::Struct { members, .. } => members.iter().any(|member| holders.contains(&member.ty)),
             inner => inner.scalar() == Some(scalar),
         };
-        holders.extend(holds.then_some(handle));
+        if holds {
+            holders.insert(handle);
+        }
     }
     let globals = module.global_variables.iter().filter(|(_, it)| holders.contains(&it.ty));
     values.chain(globals.map(|(it, _)| module.global_variables.get_span(it))).find(Span::is_defined).unwrap_or_default()

@@ -70,7 +70,9 @@ impl Padder<'_> {
             let Some(pads) = pads(end, next.min(structure.layout().size), structure.layout().align >= VECTOR) else {
                 continue;
             };
-            align = if pads.iter().any(|pad| pad != "u32") { align.max(VECTOR) } else { align };
+            if pads.iter().any(|pad| pad != "u32") {
+                align = align.max(VECTOR);
+            }
             let written = field.attributes.get(AttributeKind::Size).map(|attribute| attribute.range);
             let at = written.unwrap_or(TextRange::empty(field.range.start())) + start;
             self.edits.push((at, format!("@size({}) ", layouts[index].size)));

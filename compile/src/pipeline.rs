@@ -27,7 +27,8 @@ fn compile(task: &Task) -> Outcome {
     let (mut written, mut failures) = (Vec::new(), Vec::new());
     for &target in &task.targets {
         match guarded(&[target], || pipeline.compile(&module, target)) {
-            Ok(bytes) => written.extend(task.output.as_ref().map(|_| bytes)),
+            Ok(bytes) if task.output.is_some() => written.push(bytes),
+            Ok(_) => {}
             Err(failure) => failures.push(failure),
         }
     }

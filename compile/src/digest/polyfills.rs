@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use shaderd_analysis::builtins::Builtin;
 use shaderd_analysis::check::{Checked, Part, Role};
 use shaderd_analysis::hir::{Code, ExprId, ExprKind};
-use shaderd_analysis::predeclared::{Meaning, Predeclared};
 use shaderd_analysis::{Definition, Type};
 use shaderd_syntax::ast::{self, AstNode};
 use shaderd_syntax::{Node, TextRange, TextSize};
@@ -14,11 +13,7 @@ use super::Edits;
 pub(super) fn calls(code: &Code, checked: &Checked, start: TextSize, edits: &mut Edits) {
     for expr in &code.exprs {
         let ExprKind::Call(callee, arguments) = expr.kind else { continue };
-        let Some(Definition::Predeclared(&Predeclared { meaning: Meaning::Function(builtin), .. })) =
-            code.definition(callee)
-        else {
-            continue;
-        };
+        let Some(builtin) = code.definition(callee).and_then(Definition::builtin) else { continue };
         match (builtin, &code[arguments]) {
             // Only the first active invocation has none before it.
             (Builtin::SubgroupElect, _) => edits.push((expr.range + start, "(subgroupExclusiveAdd(1u) == 0u)".into())),

@@ -126,11 +126,15 @@ impl Source<'_> {
 
     fn write(&self, mut module: Module, defines: &[(String, String)]) -> Result<String, Fault> {
         let tokens = code::preprocessed(self.text, defines);
-        misread::swapped_lengths(&module).map_or(Ok(()), Err)?;
+        if let Some(fault) = misread::swapped_lengths(&module) {
+            return Err(fault);
+        }
         misread::mend_loops(&mut module, &tokens)?;
         sampling::restore(&mut module, |varying| code::sampling_of(&tokens, varying.name?));
         let info = wgsl::validate(&mut module, self.text)?;
-        misread::find(&module, &info, &tokens).map_or(Ok(()), Err)?;
+        if let Some(fault) = misread::find(&module, &info, &tokens) {
+            return Err(fault);
+        }
         let std140 = code::std140_blocks(&tokens);
         let is_std140 = |buffer: &GlobalVariable| {
             let ty = match module.types[buffer.ty].inner {

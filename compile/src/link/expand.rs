@@ -55,7 +55,9 @@ fn kept(dropped: &[TextRange], whole: TextRange) -> Vec<TextRange> {
     let (mut parts, mut start) = (Vec::new(), whole.start());
     let inside = dropped[dropped.partition_point(|range| range.end() <= start)..].iter();
     for range in inside.take_while(|range| range.start() < whole.end()).chain([&TextRange::empty(whole.end())]) {
-        parts.extend((start < range.start()).then(|| TextRange::new(start, range.start())));
+        if start < range.start() {
+            parts.push(TextRange::new(start, range.start()));
+        }
         start = range.end();
     }
     parts
@@ -93,7 +95,8 @@ impl<'a> Expander<'a> {
                 false => self.macro_named(word).and_then(|definition| self.call(word, definition, rest)),
             };
             if let Some((replacement, taken)) = replacement {
-                (done, self.cost) = (range.end() + taken, self.cost + replacement.len() + word.len());
+                done = range.end() + taken;
+                self.cost += replacement.len() + word.len();
                 found.push((TextRange::new(range.start(), done), replacement));
             }
         }
@@ -139,7 +142,9 @@ impl<'a> Expander<'a> {
             self.open.push(name.into());
             let text = self.expanded(&key.1);
             self.open.pop();
-            self.known.extend((self.blocked == blocked).then(|| (key, text.clone())));
+            if self.blocked == blocked {
+                self.known.insert(key, text.clone());
+            }
             text
         });
         // A sign must not join the one before it.
@@ -189,7 +194,9 @@ fn arguments(text: &str) -> Option<(Vec<&str>, TextSize)> {
     let mut written = TextRange::empty(tokens.next().filter(|first| first.0 == SyntaxKind::LParen)?.1.end());
     for (kind, range) in tokens {
         if depth == 0 && matches!(kind, SyntaxKind::Comma | SyntaxKind::RParen) {
-            found.extend((!written.is_empty()).then(|| text[written].trim_start()));
+            if !written.is_empty() {
+                found.push(text[written].trim_start());
+            }
             written = TextRange::empty(range.end());
             if kind == SyntaxKind::RParen {
                 return Some((found, range.end()));

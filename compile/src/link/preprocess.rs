@@ -162,8 +162,11 @@ impl<'db> Preprocessor<'db> {
         self.files.insert(source, File::new(namespace));
         let (analysis, mut file) = (self.analysis, File::new(namespace));
         let (text, links) = (analysis.text_of(source), analysis.links_of(source));
-        let preludes = links.preludes.iter().filter(|&&prelude| self.run(prelude, namespace));
-        file.pasted.extend(preludes.map(|&prelude| (prelude, TextRange::default())));
+        for &prelude in &links.preludes {
+            if self.run(prelude, namespace) {
+                file.pasted.push((prelude, TextRange::default()));
+            }
+        }
         file.times.push((0.into(), self.time));
         let (mut open, mut ended, mut inactive_since) = (Vec::<Chain>::new(), Chain::default(), None);
         for chunk in analysis.tree_of(source).chunks() {
@@ -304,7 +307,9 @@ fn tidied(text: &str, mut ranges: Vec<TextRange>) -> Vec<TextRange> {
     ranges.sort_by_key(|range| range.start());
     ranges.dedup_by(|next, kept| {
         let touches = next.start() <= blank_after(kept.end());
-        *kept = if touches { kept.cover(*next) } else { *kept };
+        if touches {
+            *kept = kept.cover(*next);
+        }
         touches
     });
     for range in &mut ranges {

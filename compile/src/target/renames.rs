@@ -53,7 +53,8 @@ fn glsl_interface(module: &Module, text: &str) -> BTreeSet<Renamed> {
     let resources = module.global_variables.iter().filter_map(|(_, global)| {
         let place = match global.binding {
             Some(slot) => format!("_group_{}_binding_{}", slot.group, slot.binding),
-            None => (global.space == naga::AddressSpace::Immediate).then(|| "_immediates_binding".into())?,
+            None if global.space == naga::AddressSpace::Immediate => "_immediates_binding".into(),
+            None => return None,
         };
         Some((global.name.clone()?, format!("{place}_{stage}")))
     });

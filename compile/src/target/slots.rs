@@ -66,9 +66,10 @@ pub(crate) fn slots(analysis: Analysis) -> Vec<Slot> {
     slots.dedup_by_key(|slot| slot.key());
     let (mut in_msl, mut in_glsl) = (std::collections::BTreeMap::new(), [0; 5]);
     for slot in &mut slots {
-        let counts = (in_msl.entry(slot.msl_table()).or_insert(0), &mut in_glsl[slot.kind as usize]);
-        (slot.msl, slot.glsl) = (*counts.0, *counts.1);
-        (*counts.0, *counts.1) = (slot.msl + if slot.is_external { 3 } else { 1 }, slot.glsl + 1);
+        let (next_msl, next_glsl) = (in_msl.entry(slot.msl_table()).or_insert(0), &mut in_glsl[slot.kind as usize]);
+        (slot.msl, slot.glsl) = (*next_msl, *next_glsl);
+        *next_msl += if slot.is_external { 3 } else { 1 };
+        *next_glsl += 1;
     }
     slots
 }

@@ -116,7 +116,9 @@ impl<'a> Effects<'a> {
                 |&index: &usize| matches!(module.types[function.arguments[index].ty].inner, TypeInner::Pointer { .. });
             let outputs: Vec<_> = (0..function.arguments.len()).filter(is_output).collect();
             let writes = module.global_variables.iter().any(|(global, _)| uses[global].contains(GlobalUse::WRITE));
-            effects.any.extend((writes || uses.may_kill || !outputs.is_empty()).then_some(name));
+            if writes || uses.may_kill || !outputs.is_empty() {
+                effects.any.insert(name);
+            }
             effects.outputs.extend(outputs.into_iter().map(|index| (name, index)));
         }
         effects
