@@ -38,7 +38,7 @@ impl Fmt {
         let mut finder = Finder::default();
         let config = finder.config(Some(&real_path(Path::new(".")).join(STANDARD_INPUT)));
         let (name, contents) = (Path::new(STANDARD_INPUT), read_from(io::stdin().lock(), 0)?);
-        let formatted = are_settings_right(&finder).then(|| formatted(name, &contents, &config)).flatten();
+        let formatted = if are_settings_right(&finder) { formatted(name, &contents, &config) } else { None };
         let Contents::Text(text) = &contents else { return Ok(Status::Errors) };
         match &formatted {
             Some(new) if self.check => print_diff(name, text, new)?,
