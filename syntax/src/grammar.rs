@@ -66,7 +66,7 @@ fn braces(p: &mut Parser, mut item: impl FnMut(&mut Parser)) {
     }
     if !p.eat(RBrace) {
         // An earlier error may be why the brace was missed, and the inner blocks end for the same reason.
-        if !p.has_errors() {
+        if !p.follows_an_error() {
             p.error(open, "this `{` is never closed", None);
         }
         p.unclosed = true;

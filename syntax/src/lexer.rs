@@ -122,6 +122,16 @@ impl<'a> Lexer<'a> {
         TextSize::new(self.offset as u32) + if last_could_grow { LOOKAHEAD } else { 0.into() }
     }
 
+    /// Keeps so many tokens and trivia, and goes on after a statement at `range`, for which one `;` stands. Nothing if
+    /// it has looked past that already.
+    pub fn skip(&mut self, tokens: usize, trivia: usize, range: TextRange) -> Option<()> {
+        self.offset = Some(range.end().into()).filter(|&end| self.offset <= end)?;
+        self.tokens.truncate(tokens);
+        self.trivia.truncate(trivia);
+        self.tokens.push(Lexeme { kind: Semicolon, range });
+        Some(())
+    }
+
     /// Adds at least one token.
     #[inline(never)]
     pub fn lex_run(&mut self) {

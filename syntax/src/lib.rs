@@ -18,6 +18,7 @@ mod kind;
 mod lexer;
 mod markup;
 mod parser;
+mod reuse;
 mod text;
 mod threads;
 mod tree;

@@ -8,6 +8,7 @@ use crate::SyntaxKind::{self, *};
 use crate::cache::{Cache, Element};
 use crate::lexer::{LOOKAHEAD, Lexeme, Lexer, lexeme_at};
 use crate::markup::Keyword;
+use crate::reuse::{Intact, LONGEST};
 use crate::{Chunk, MAX_DEPTH, Markup, Node, SyntaxError, SyntaxErrorKind, grammar};
 
 pub(crate) struct Parser<'a> {
@@ -31,6 +32,10 @@ pub(crate) struct Parser<'a> {
     pub trusts_indentation: bool,
     /// Whether the chunk has anything that WGSL itself does not.
     pub has_markup: bool,
+    hides_errors: bool,
+    /// Where the chunk starts in the file.
+    start: TextSize,
+    pub intact: Intact,
 }
 
 /// Where a node starts.
@@ -54,6 +59,9 @@ impl<'a> Parser<'a> {
             unclosed: false,
             trusts_indentation: false,
             has_markup: false,
+            hides_errors: false,
+            start: 0.into(),
+            intact: Intact::new(),
         }
     }
 
@@ -61,13 +69,14 @@ impl<'a> Parser<'a> {
     pub fn chunk(&mut self, file: &'a str, start: TextSize) -> Chunk {
         self.text = &file[start.into()..];
         self.errors.clear();
-        self.has_markup = false;
+        (self.start, self.has_markup, self.hides_errors) = (start, false, false);
         let reach = if lexeme_at(self.text, 0).kind.is_trivia() { self.gap() } else { self.declaration() };
         self.errors.sort_by_key(|error| error.range.start());
         let green = self.elements.pop().and_then(|(element, _)| element.into_node()).expect("a chunk is one node");
         let text = &self.text[..green.text_len().into()];
         let markup = self.has_markup.then(|| Markup::read(Node::new(&green, 0.into()), text).into());
-        Chunk { start, reach, length: green.text_len(), green, errors: self.errors.drain(..).collect(), markup }
+        let (length, hides_errors, errors) = (green.text_len(), self.hides_errors, self.errors.drain(..).collect());
+        Chunk { start, reach, length, hides_errors, green, errors, markup }
     }
 
     fn gap(&mut self) -> TextSize {
@@ -94,7 +103,7 @@ impl<'a> Parser<'a> {
         (self.too_deep, self.unclosed, self.trusts_indentation) = (false, false, trusts_indentation);
         let kind = grammar::declaration(self);
         if self.too_deep {
-            (self.too_deep, self.unclosed) = (false, false);
+            (self.too_deep, self.unclosed, self.hides_errors) = (false, false, true);
             let open = self.lexer.tokens[..self.next_token].iter().map(|token| grammar::opens(token.kind)).sum();
             grammar::skip_blocks(self, open);
             self.errors.retain(|error| error.kind == SyntaxErrorKind::TooDeep);
@@ -220,6 +229,21 @@ impl<'a> Parser<'a> {
         self.mark();
         self.next_token += 1;
         self.lexer.tokens[self.next_token - 1]
+    }
+
+    /// Takes the next statement from the tree before the edit, if it would be parsed just as it was.
+    pub fn reuse_statement(&mut self) -> Option<()> {
+        let start = self.range().start();
+        let found = self.intact.binary_search_by_key(&(self.start + start), |&(start, _)| start).ok()?;
+        let (green, previous) = (self.intact[found].1.clone(), self.lexer.tokens[..self.next_token].last()?);
+        let is_ordinary = matches!(previous.kind, Semicolon | LBrace | RBrace)
+            && !(self.is_recovering() || self.trusts_indentation || self.depth >= LONGEST);
+        let range = is_ordinary.then(|| TextRange::at(start, green.text_len()))?;
+        self.mark();
+        self.lexer.skip(self.next_token, self.next_trivia, range)?;
+        self.next_token += 1;
+        self.elements.push((green.into(), 0));
+        Some(())
     }
 
     pub fn eat(&mut self, kind: SyntaxKind) -> bool {

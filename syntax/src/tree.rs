@@ -8,6 +8,7 @@ use rowan::{GreenNode, TextLen, TextRange, TextSize};
 
 use crate::cache::Cache;
 use crate::parser::Parser;
+use crate::reuse::intact;
 use crate::{Markup, Node, SyntaxError, SyntaxKind, in_parallel};
 
 /// A top-level declaration, or the gap between two.
@@ -18,6 +19,8 @@ pub struct Chunk {
     pub(crate) reach: TextSize,
     /// That of `green`, which a pass over all chunks would have to fetch from memory.
     pub(crate) length: TextSize,
+    /// Whether it may have mistakes that `errors` does not show.
+    pub(crate) hides_errors: bool,
     pub green: GreenNode,
     pub errors: Arc<[SyntaxError]>,
     pub markup: Option<Arc<Markup>>,
@@ -71,6 +74,7 @@ impl Tree {
         let mut ahead = parse_ahead(text, TextRange::at(deleted.start(), inserted)).peekable();
         Cache::with(|cache| {
             let mut parser = Parser::new(cache);
+            parser.intact = chunks.get(first).map(|chunk| intact(chunk, deleted, inserted)).unwrap_or_default();
             loop {
                 kept += chunks[kept..].iter().take_while(|chunk| moved(chunk) < offset).count();
                 if offset == chunks.get(kept).map_or(text.text_len(), moved) {

@@ -217,7 +217,7 @@ pub(super) fn after_body(p: &mut Parser, start: TextSize) {
         _ => false,
     };
     if is_statement {
-        if !p.has_errors() {
+        if !p.follows_an_error() {
             let brace = TextRange::new(p.end() - TextSize::of('}'), p.end());
             p.error(brace, "this `}` ends the function, but statements follow; there is one `}` too many", None);
             p.doubt_from(start);
@@ -270,7 +270,7 @@ pub(super) fn case_without_braces(p: &mut Parser) {
         return;
     }
     let (mark, range) = (p.mark(), p.range());
-    let error = if p.has_errors() { None } else { p.error(range, "expected `{`: each case needs braces", None) };
+    let error = if p.follows_an_error() { None } else { p.error(range, "expected `{`: each case needs braces", None) };
     while !at_end(p) {
         statement(p);
     }

@@ -52,6 +52,8 @@ fn statements(p: &mut Parser) {
 pub(super) fn statement(p: &mut Parser) {
     if dialects::lone_hole(p) {
         return;
+    } else if p.reuse_statement().is_some() {
+        return p.settle();
     }
     let mark = p.mark();
     let has_attributes = attributes(p);
@@ -80,7 +82,7 @@ pub(super) fn statement(p: &mut Parser) {
             Empty
         }
         ElseKw => {
-            if !p.has_errors() {
+            if !p.follows_an_error() {
                 p.error_here("this `else` does not follow the block of an `if`");
             }
             p.bump();

@@ -19,7 +19,9 @@ impl Parser<'_> {
         self.recovering.is_some() || self.too_deep
     }
 
-    pub fn has_errors(&self) -> bool {
+    /// For a mistake that an earlier one may have caused, and that is then not reported.
+    pub fn follows_an_error(&mut self) -> bool {
+        self.hides_errors |= !self.errors.is_empty();
         !self.errors.is_empty()
     }
 

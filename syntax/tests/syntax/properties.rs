@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use shaderd_syntax::{Encoding, Position, Text, TextLen, TextRange, TextSize, Tree};
+use shaderd_syntax::{Encoding, Position, SyntaxKind, Text, TextLen, TextRange, TextSize, Tree};
 
 const SHADER: &str = "enable f16;
 // A light.
@@ -47,6 +47,52 @@ fn trees_are_lossless_and_edits_equal_a_fresh_parse() {
             assert!(tree == Tree::parse(&text), "seed {seed}: {}", &*text);
             assert_eq!(text, Text::new(text.to_string()), "seed {seed}");
         }
+    }
+}
+
+const BODY: &str = "fn long(x: f32) {
+    var a = array<i32, 2>(); let b = x < 1;
+    if b { a[0]++; ; a[1] = 2; }
+    _ = f(a[0] > 1);
+    @diagnostic(off, r) { let c = (x); f(); g(); }
+    loop { if b { break; } else if x > 2 { discard; } f(); continuing { f(); break if b; } }
+var early = 1;
+    switch 1 { case 1: { f(); g(); } default { return; } }
+    for (var i = 0; i < 2; i++) { { var d: f32; d--; } /* e */ (a)[i] = 1; f(); }
+    ;
+    return;
+}
+const after = 1;
+";
+
+#[test]
+fn edits_among_reused_statements_equal_a_fresh_parse() {
+    for seed in 0..300 {
+        let (mut rng, mut text, mut tree) = (Rng::with_seed(seed), Text::new(BODY.into()), Tree::parse(BODY));
+        let mut edits = Vec::new();
+        // The edits are then taken back, since a mended error must bring out those that it hid.
+        for step in 0..6 {
+            let (range, inserted) = if step < 3 { random_edit(&mut rng, &text) } else { edits.pop().unwrap() };
+            edits.extend((step < 3).then(|| (TextRange::at(range.start(), inserted.text_len()), text[range].into())));
+            text.replace(range, &inserted);
+            tree.edit(&text, range, inserted.text_len());
+            assert!(tree == Tree::parse(&text), "seed {seed}: {}", &*text);
+        }
+    }
+}
+
+#[test]
+fn an_edit_keeps_the_other_statements_of_its_function() {
+    let address_of_loop = |tree: &Tree| {
+        let mut nodes = tree.chunks()[0].node().descendants().filter_map(|it| it.into_node());
+        std::ptr::from_ref(nodes.find(|it| it.kind() == SyntaxKind::Loop).unwrap().green())
+    };
+    let (old, at) = (Tree::parse(BODY), TextSize::new(BODY.find("let b").unwrap() as u32));
+    let (mut tree, mut text) = (old.clone(), Text::new(BODY.into()));
+    for typed in ["; ", "let (", "n"] {
+        text.replace(TextRange::empty(at), typed);
+        tree.edit(&text, TextRange::empty(at), typed.text_len());
+        assert_eq!(address_of_loop(&tree), address_of_loop(&old), "{typed}");
     }
 }
 
