@@ -82,6 +82,25 @@ fn edits_among_reused_statements_equal_a_fresh_parse() {
 }
 
 #[test]
+fn a_statement_that_an_edit_beside_it_changes_is_not_reused() {
+    let (opening, closing) = ("{".repeat(1023), "}".repeat(1023));
+    for (text, old, new) in [
+        ("fn f() { if a {} b(); c(); }", "b();", "else {}"),
+        ("fn f() {\n{\nvar a = 1;\n}\nb(); c(); d(); }", "d(); }", "d();"),
+        ("fn f() { a(; b(); { else {} } c(); }", "a(;", "a();"),
+        (&["fn f() { a(); b(); {{{ c(); }}} d(); }", &closing].concat(), "a();", &opening),
+    ] {
+        let (at, edited) = (TextSize::new(text.find(old).unwrap() as u32), text.replacen(old, new, 1));
+        let check = move || {
+            let mut tree = Tree::parse(text);
+            tree.edit(&edited, TextRange::at(at, old.text_len()), new.text_len());
+            assert!(tree == Tree::parse(&edited), "{text}");
+        };
+        std::thread::scope(|scope| _ = shaderd_syntax::large_stack().spawn_scoped(scope, check).unwrap());
+    }
+}
+
+#[test]
 fn an_edit_keeps_the_other_statements_of_its_function() {
     let address_of_loop = |tree: &Tree| {
         let mut nodes = tree.chunks()[0].node().descendants().filter_map(|it| it.into_node());
