@@ -1,6 +1,7 @@
 //! What other files need to know of a shader, found without parsing it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use shaderd_analysis::{Name, Request};
 use shaderd_syntax::{declared_module, directive_lines};
@@ -21,6 +22,19 @@ impl Header {
         Self { module: declared_module(text), includes, modules: modules(text) }
     }
 
+    /// Whether an edit of these lines can change it.
+    pub fn is_in(lines: &str) -> bool {
+        let is_directive = |line: &str| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with('#');
+        lines.contains("::") || lines.contains("import \"") || lines.split(['\n', '\r']).any(is_directive)
+    }
+
+    /// Whether both say the same, if of the modules that they use only those in `files` count.
+    pub fn agrees<'a>(&self, other: &Self, files: impl Iterator<Item = &'a Path>) -> bool {
+        let is_used_alike = |name: String| self.modules.contains(&*name) == other.modules.contains(&*name);
+        (&self.module, &self.includes) == (&other.module, &other.includes)
+            && (self.modules == other.modules || files.flat_map(module_names).all(is_used_alike))
+    }
+
     /// The names, without extension, of the files that it may import or paste.
     pub fn mentions(&self) -> impl Iterator<Item = &str> {
         let pasted = self.includes.iter().flat_map(|request| {
@@ -32,6 +46,13 @@ impl Header {
         });
         pasted.chain(self.modules.iter().map(Name::as_str))
     }
+}
+
+/// The words by which a path may lead to the module in a file.
+pub(crate) fn module_names(file: &Path) -> Vec<String> {
+    let [stem, folder] = [file.file_stem(), file.parent().and_then(Path::file_name)]
+        .map(|name| name.unwrap_or_default().to_string_lossy().into_owned());
+    if matches!(&*stem, "mod" | "lib" | "package") { vec![folder, "package".into()] } else { vec![stem] }
 }
 
 fn modules(text: &str) -> BTreeSet<Name> {

@@ -133,10 +133,10 @@ impl Project {
         }
         let is_header_touched = match range {
             Some(range) => {
-                let had_directive = self.touches_directive(source, range);
+                let was_touched = self.touches_header(source, range);
                 self.workspace.edit(source, range, &text);
                 self.follow_text(source);
-                had_directive || self.touches_directive(source, TextRange::at(range.start(), text.text_len()))
+                was_touched || self.touches_header(source, TextRange::at(range.start(), text.text_len()))
             }
             None => {
                 self.replace_text(source, text);
@@ -144,10 +144,17 @@ impl Project {
             }
         };
         if is_header_touched {
-            let header = Some(Arc::new(Header::of(self.workspace.text(source))));
-            if std::mem::replace(&mut self.entry(source).buffer, header.clone()) != header {
-                self.refocus();
-            }
+            self.follow_header(source);
+        }
+    }
+
+    fn follow_header(&mut self, source: Source) {
+        let new = Arc::new(Header::of(self.workspace.text(source)));
+        let old = self.entry(source).buffer.replace(new.clone());
+        // Paths are typed often, and only these shaders show whether others use them.
+        let shown = self.entries.values().filter(|entry| entry.buffer.is_some() || entry.has_spare_names);
+        if !old.is_some_and(|old| old.agrees(&new, shown.filter_map(|entry| Some(entry.origin.as_ref()?.path())))) {
+            self.refocus();
         }
     }
 
@@ -330,12 +337,11 @@ impl Project {
         }
     }
 
-    fn touches_directive(&self, source: Source, range: TextRange) -> bool {
+    fn touches_header(&self, source: Source, range: TextRange) -> bool {
         let text = self.workspace.text(source);
         let [first, last] =
             [range.start(), range.end()].map(|at| text.line_range(text.position(at, Encoding::Utf8).line));
-        let mut lines = text[first.cover(last)].split(['\n', '\r']);
-        lines.any(|line| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with('#'))
+        Header::is_in(&text[first.cover(last)])
     }
 
     /// Any import may now mean something else.

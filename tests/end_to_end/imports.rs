@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, pulling};
+use crate::client::{Client, pulling, range};
 use crate::folder::Folder;
 
 const REFRESH: &str = "workspace/diagnostic/refresh";
@@ -159,6 +159,20 @@ fn searches_cover_the_files_that_are_not_open_and_leave_dependencies_alone() {
     assert_eq!(client.request("textDocument/references", at(17)).as_array().unwrap().len(), 2);
     let id = client.ask("textDocument/rename", at(17));
     assert_eq!(client.answer(id)["error"]["message"], "`PACKED` is declared in a file that rename cannot change.");
+}
+
+#[test]
+fn a_path_that_is_typed_in_another_shader_counts_as_a_use() {
+    let (shader, user) = ("const N = 1;\n@compute @workgroup_size(1) fn main() {}\n", "const M = 1;\n");
+    let folder = Folder::new(&[("values.wesl", shader), ("main.wesl", user)]);
+    let (mut client, values, main) = (Client::pulling(), folder.uri("values.wesl"), folder.uri("main.wesl"));
+    client.open(&values, shader);
+    client.open(&main, user);
+    assert_eq!(codes(&client.pull(&values)), ["unused-declaration"]);
+    client.change(&main, 2, json!([{ "range": range(0, 10, 11), "text": "super::values::N" }]));
+    assert_eq!(codes(&client.pull(&values)), [""; 0]);
+    client.change(&main, 3, json!([{ "range": range(0, 10, 26), "text": "1" }]));
+    assert_eq!(codes(&client.pull(&values)), ["unused-declaration"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use shaderd_analysis::{Name, Request};
 
 use super::{Found, Importer, Origin, Resolver, distance};
+use crate::header::module_names;
 
 /// Each one is loaded, and the shader is checked in it.
 const MOST_CONTEXTS: usize = 8;
@@ -57,11 +58,8 @@ impl Resolver {
 
     /// Whether another shader may import or paste this one. An import is told by the module's name alone.
     pub(super) fn has_users(&self, shader: &Importer) -> bool {
-        let [stem, folder] =
-            [shader.path.file_stem(), shader.folder().file_name()].map(|it| it.unwrap_or_default().to_string_lossy());
-        let names: &[&str] = if matches!(&*stem, "mod" | "lib" | "package") { &[&folder, "package"] } else { &[&stem] };
         let users = self.users_around(shader);
-        let is_imported = names.iter().any(|&name| {
+        let is_imported = module_names(&shader.path).iter().map(String::as_str).any(|name| {
             users.of(name).iter().any(|file| *file != shader.path && self.header(file).modules.contains(name))
         });
         is_imported || !self.includers(shader, &shader.path).is_empty()
