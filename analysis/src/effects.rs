@@ -8,7 +8,7 @@ mod uniformity;
 mod verdict;
 mod views;
 
-pub(crate) use aliasing::{variables_used, variables_written};
+pub(crate) use aliasing::{VARIABLES_USED, VARIABLES_WRITTEN};
 use smallvec::SmallVec;
 pub(crate) use stages::entry_point_findings;
 

@@ -5,7 +5,7 @@ use salsa::plumbing::AsId;
 use crate::check::{Signature, Variable, check_head};
 use crate::effects::is_restricted;
 use crate::inputs::Db;
-use crate::item_set::ItemSet;
+use crate::item_set::{Gathering, ItemSet};
 use crate::lints::entry_points;
 use crate::order::reachable;
 use crate::types::AddressSpace;
@@ -33,15 +33,21 @@ impl Footprint {
 
 /// What bears on a pipeline, of an item and all that it uses: overrides, variables that are not private, and functions
 /// that some stage cannot call. It spares a walk for each entry point.
+pub(crate) const NOTABLE: Gathering =
+    Gathering { own: |db, item| is_notable(db, item).then_some(item).into_iter().collect(), query: notable };
+
 #[salsa::tracked]
-pub(crate) fn notable(db: &dyn Db, item: Item) -> ItemSet {
-    let is_notable = |item| match &check_head(db, item).signature {
+fn notable(db: &dyn Db, item: Item) -> Option<ItemSet> {
+    NOTABLE.set(db, item)
+}
+
+fn is_notable(db: &dyn Db, item: Item) -> bool {
+    match &check_head(db, item).signature {
         Signature::Override { .. } => true,
         Signature::Variable(variable) => variable.space != AddressSpace::Private,
         Signature::Function(_) => is_restricted(db, item),
         _ => false,
-    };
-    ItemSet::gather(db, item, |item| is_notable(item).then_some(item).into_iter().collect(), notable)
+    }
 }
 
 impl Analysis<'_> {
@@ -67,7 +73,7 @@ impl Analysis<'_> {
     pub fn footprint(self, items: impl IntoIterator<Item = Item>) -> Footprint {
         let mut footprint = Footprint::default();
         let mut items: Vec<_> = match Vec::from_iter(items)[..] {
-            [only] => notable(self.db, only).iter().collect(),
+            [only] => NOTABLE.list(self.db, only),
             ref many => self.used_by(many.iter().copied()).collect(),
         };
         items.sort_by_cached_key(|&item| (self.source_of(item).as_id(), self.start_of(item)));

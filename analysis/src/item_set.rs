@@ -2,37 +2,73 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use salsa::plumbing::AsId;
+use smallvec::{SmallVec, smallvec};
 
 use crate::Item;
 use crate::inputs::Db;
 use crate::order::{dependencies, reachable};
 
+/// The steps that an item's set may cost for each name in its code, so that all sets together grow no faster than the text.
+const STEPS_PER_NAME: usize = 512;
+/// What a new node counts for, or a step within a cycle.
+const STEPS_PER_NODE: usize = 16;
+
+pub(crate) type Items = SmallVec<[Item; 4]>;
+
+/// The union of `own` over an item and all that it uses at any distance. Where no set is affordable, it takes a walk.
+pub(crate) struct Gathering {
+    pub own: fn(&dyn Db, Item) -> Items,
+    /// Remembers [`Self::set`].
+    pub query: for<'db> fn(&'db dyn Db, Item) -> &'db Option<ItemSet>,
+}
+
+impl Gathering {
+    /// Nothing above a large cycle, or where large sets meet that share little.
+    pub fn set(&self, db: &dyn Db, item: Item) -> Option<ItemSet> {
+        let steps = &mut (STEPS_PER_NAME * (1 + dependencies(db, item).len()));
+        let (mut all, mut pending, mut seen): (_, Items, _) = (ItemSet::Empty, smallvec![item], FxHashSet::default());
+        while let Some(user) = pending.pop() {
+            for &used in dependencies(db, user) {
+                if item.is_cyclic(db) && used.is_cyclic(db) {
+                    *steps = steps.checked_sub(STEPS_PER_NODE)?;
+                    pending.extend((used != item && seen.insert(used)).then_some(used));
+                } else {
+                    all = all.union((self.query)(db, used).as_ref()?, 0, steps)?;
+                }
+            }
+            all = (self.own)(db, user).into_iter().try_fold(all, |all, own| all.union(&ItemSet::One(own), 0, steps))?;
+        }
+        Some(all)
+    }
+
+    pub fn contains(&self, db: &dyn Db, item: Item, wanted: Item) -> bool {
+        let found_by_walk = || self.walk(db, item).any(|it| it == wanted);
+        (self.query)(db, item).as_ref().map_or_else(found_by_walk, |set| set.contains(wanted))
+    }
+
+    /// In no particular order.
+    pub fn list(&self, db: &dyn Db, item: Item) -> Vec<Item> {
+        (self.query)(db, item).as_ref().map_or_else(|| self.walk(db, item).collect(), |set| set.iter().collect())
+    }
+
+    fn walk(&self, db: &dyn Db, item: Item) -> impl Iterator<Item = Item> {
+        reachable(db, [item]).into_iter().flat_map(move |(used, _)| (self.own)(db, used))
+    }
+}
+
 /// A trie over the bits of the items' ids, lowest first. Equal sets have the same shape, and comparing two skips the
 /// halves that they share.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ItemSet {
-    #[default]
     Empty,
     One(Item),
     Halves(Arc<[ItemSet; 2]>),
 }
 
 impl ItemSet {
-    /// The union of `own` over an item and all that it uses at any distance. `query` remembers this for each item.
-    pub fn gather(
-        db: &dyn Db,
-        item: Item,
-        own: impl Fn(Item) -> Self,
-        query: for<'db> fn(&'db dyn Db, Item) -> &'db Self,
-    ) -> Self {
-        match item.is_cyclic(db) {
-            true => reachable(db, [item]).into_iter().fold(Self::Empty, |all, (used, _)| all.union(&own(used), 0)),
-            false => dependencies(db, item).iter().fold(own(item), |all, &used| all.union(query(db, used), 0)),
-        }
-    }
-
-    pub fn contains(&self, item: Item) -> bool {
+    fn contains(&self, item: Item) -> bool {
         let (mut set, mut bit) = (self, 0);
         while let Self::Halves(halves) = set {
             (set, bit) = (&halves[side(item, bit)], bit + 1);
@@ -40,8 +76,7 @@ impl ItemSet {
         *set == Self::One(item)
     }
 
-    /// In no particular order.
-    pub fn iter(&self) -> impl Iterator<Item = Item> {
+    fn iter(&self) -> impl Iterator<Item = Item> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             loop {
@@ -54,15 +89,21 @@ impl ItemSet {
         })
     }
 
-    fn union(&self, other: &Self, bit: u32) -> Self {
+    /// Nothing once `steps` run out.
+    fn union(&self, other: &Self, bit: u32, steps: &mut usize) -> Option<Self> {
+        *steps = steps.checked_sub(1)?;
         if *self == Self::Empty || self.is(other) {
-            return other.clone();
+            return Some(other.clone());
         } else if *other == Self::Empty {
-            return self.clone();
+            return Some(self.clone());
         }
-        let halves = [0, 1].map(|side| self.half(side, bit).union(other.half(side, bit), bit + 1));
+        let mut half = |side| self.half(side, bit).union(other.half(side, bit), bit + 1, steps);
+        let halves = [half(0)?, half(1)?];
         let has_all = |set: &&Self| (0..2).all(|side| set.half(side, bit).is(&halves[side]));
-        [other, self].into_iter().find(has_all).cloned().unwrap_or_else(|| Self::Halves(Arc::new(halves)))
+        [other, self].into_iter().find(has_all).cloned().or_else(|| {
+            *steps = steps.checked_sub(STEPS_PER_NODE)?;
+            Some(Self::Halves(Arc::new(halves)))
+        })
     }
 
     fn half(&self, wanted: usize, bit: u32) -> &Self {
@@ -79,12 +120,6 @@ impl ItemSet {
     }
 }
 
-impl FromIterator<Item> for ItemSet {
-    fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self {
-        items.into_iter().fold(Self::Empty, |set, item| set.union(&Self::One(item), 0))
-    }
-}
-
 fn side(item: Item, bit: u32) -> usize {
     (item.as_id().as_bits() >> bit & 1) as usize
 }
@@ -94,6 +129,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::footprint::NOTABLE;
     use crate::{Options, Workspace};
 
     #[test]
@@ -104,11 +140,35 @@ mod tests {
         for _ in 0..200 {
             let mut some = || Vec::from_iter((0..random.usize(..100)).map(|_| random.usize(..items.len())));
             let (a, b) = (some(), some());
-            let set = |indices: &[usize]| ItemSet::from_iter(indices.iter().map(|&index| items[index]));
-            let (union, expected) = (set(&a).union(&set(&b), 0), Vec::from_iter(BTreeSet::from_iter([a, b].concat())));
+            let join = |a: ItemSet, b: ItemSet| a.union(&b, 0, &mut { usize::MAX }).unwrap();
+            let set = |indices: &[usize]| indices.iter().map(|&it| ItemSet::One(items[it])).fold(ItemSet::Empty, join);
+            let (union, expected) = (join(set(&a), set(&b)), Vec::from_iter(BTreeSet::from_iter([a, b].concat())));
             assert_eq!(Vec::from_iter((0..items.len()).filter(|&index| union.contains(items[index]))), expected);
             assert_eq!(union.iter().count(), expected.len());
             assert_eq!(union, set(&expected));
+        }
+    }
+
+    #[test]
+    fn a_walk_stands_in_for_a_set_that_costs_too_much() {
+        const LINKS: usize = 1000;
+        let links = |link: fn(usize) -> String| String::from_iter((1..=LINKS).map(link));
+        let chains = links(|i| format!("override a{i} = a{0}; override b{i} = b{0};", i - 1));
+        let cycle = links(|i| format!("override a{i} = a{};", i % LINKS + 1));
+        let last = format!("override a0 = 0; override b0 = 0; override last = a{LINKS}");
+        for (text, has_set, count) in [
+            (format!("{chains} {last};"), true, LINKS + 2),
+            (format!("{chains} {last} + b{LINKS};"), false, 2 * LINKS + 3),
+            (format!("{cycle} {last};"), false, LINKS + 1),
+            (format!("{chains} override a0 = a0 + b0; override b0 = 0; override last = a{LINKS};"), true, LINKS + 3),
+        ] {
+            let mut workspace = Workspace::default();
+            let source = workspace.add(text, Options::default());
+            let analysis = workspace.analyze(source);
+            let (first, last) = (analysis.items().next().unwrap(), analysis.items().next_back().unwrap());
+            assert_eq!((NOTABLE.query)(analysis.db, last).is_some(), has_set);
+            assert_eq!(NOTABLE.list(analysis.db, last).len(), count);
+            assert!(NOTABLE.contains(analysis.db, last, first) && !NOTABLE.contains(analysis.db, first, last));
         }
     }
 }

@@ -7,9 +7,9 @@ use shaderd_syntax::{Chunk, Node, SyntaxKind, Text, TextRange, TextSize, Tree};
 
 use crate::check::{Checked, CheckedHead, Signature};
 use crate::conditions::{Configuration, active_at, is_plain, variant_of, verdict};
-use crate::effects::{variables_used, variables_written};
+use crate::effects::{VARIABLES_USED, VARIABLES_WRITTEN};
 use crate::finding::Span;
-use crate::footprint::notable;
+use crate::footprint::NOTABLE;
 use crate::hir::{Body, Declaration, Head};
 use crate::inputs::{Db, Label, Placement};
 use crate::names::{self, Environment, Resolver, Target, candidates, roots};
@@ -74,7 +74,7 @@ impl<'db> Analysis<'db> {
         if plan.depth > MAX_QUERY_DEPTH {
             let items = plan.order.iter().flat_map(|&decl| &verdict(self.db, decl).items);
             for &(_, item) in items.filter(|(_, item)| !item.is_cyclic(self.db)) {
-                _ = [notable, variables_used, variables_written].map(|query| query(self.db, item));
+                _ = [NOTABLE, VARIABLES_USED, VARIABLES_WRITTEN].map(|it| (it.query)(self.db, item));
             }
         }
     }

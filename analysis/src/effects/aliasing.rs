@@ -7,7 +7,7 @@ use crate::check::Usage;
 use crate::finding::Report;
 use crate::hir::{ExprId, ExprKind};
 use crate::inputs::{Db, ItemKind};
-use crate::item_set::ItemSet;
+use crate::item_set::{Gathering, ItemSet, Items};
 use crate::{Item, Rule};
 
 /// Returns what the function does through each parameter, and to each module-scope variable.
@@ -64,8 +64,8 @@ fn check_call(function: &Function, callee: Item, pointers: &[(ExprId, Root, Usag
         }
         // In a cycle, what the callee reaches may include this very function.
         let (Root::Global(variable), false) = (root, function.item.is_cyclic(db)) else { continue };
-        let rivals = if usage.contains(Usage::WRITE) { variables_used } else { variables_written };
-        if rivals(db, callee).contains(variable) {
+        let rivals = if usage.contains(Usage::WRITE) { VARIABLES_USED } else { VARIABLES_WRITTEN };
+        if rivals.contains(db, callee, variable) {
             let message =
                 format!("`{callee_name}` uses `{name}` both through this pointer and by name, and writes to it");
             report.add(Rule::Aliasing, range, message).naga_accepts();
@@ -75,17 +75,22 @@ fn check_call(function: &Function, callee: Item, pointers: &[(ExprId, Root, Usag
 }
 
 /// The module-scope variables that a function reads or writes by name, itself or in the functions that it calls.
+pub(crate) const VARIABLES_USED: Gathering =
+    Gathering { own: |db, item| variables(db, item, Usage::all()), query: variables_used };
+pub(crate) const VARIABLES_WRITTEN: Gathering =
+    Gathering { own: |db, item| variables(db, item, Usage::WRITE), query: variables_written };
+
 #[salsa::tracked]
-pub(crate) fn variables_used(db: &dyn Db, item: Item) -> ItemSet {
-    ItemSet::gather(db, item, |item| variables(db, item, Usage::all()), variables_used)
+fn variables_used(db: &dyn Db, item: Item) -> Option<ItemSet> {
+    VARIABLES_USED.set(db, item)
 }
 
 #[salsa::tracked]
-pub(crate) fn variables_written(db: &dyn Db, item: Item) -> ItemSet {
-    ItemSet::gather(db, item, |item| variables(db, item, Usage::WRITE), variables_written)
+fn variables_written(db: &dyn Db, item: Item) -> Option<ItemSet> {
+    VARIABLES_WRITTEN.set(db, item)
 }
 
-fn variables(db: &dyn Db, item: Item, wanted: Usage) -> ItemSet {
+fn variables(db: &dyn Db, item: Item, wanted: Usage) -> Items {
     let all = (item.label(db).kind == ItemKind::Function).then(|| &summary(db, item).variables).into_iter().flatten();
     all.filter(|(_, usage)| usage.intersects(wanted)).map(|&(variable, _)| variable).collect()
 }

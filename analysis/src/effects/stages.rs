@@ -7,7 +7,7 @@ use super::{Function, summary};
 use crate::builtins::Builtin;
 use crate::check::{Signature, Variable, check_head};
 use crate::finding::{Finding, Report, Span};
-use crate::footprint::notable;
+use crate::footprint::NOTABLE;
 use crate::hir::{Block, StmtKind};
 use crate::inputs::{Db, ItemKind};
 use crate::names::Definition;
@@ -41,7 +41,7 @@ pub(crate) fn entry_point_findings(db: &dyn Db, entry: Item) -> Vec<Finding> {
     let Some(stage) = signature.stage else { return Vec::new() };
     let check = |used| findings(Shader { db, stage, used, report: Report::new(entry) });
     // Only a finding needs the calls that lead to it, and many entry points may share a long way.
-    let directly = [(entry, None)].into_iter().chain(notable(db, entry).iter().map(|it| (it, Some(0))));
+    let directly = [(entry, None)].into_iter().chain(NOTABLE.list(db, entry).into_iter().map(|it| (it, Some(0))));
     if check(directly.collect()).is_empty() { Vec::new() } else { check(reachable(db, [entry])) }
 }
 

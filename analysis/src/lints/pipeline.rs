@@ -7,7 +7,7 @@ use super::declarations::entry_points;
 use crate::check::{FunctionSignature, Phase, Signature, check_head};
 use crate::conditions::is_plain;
 use crate::finding::{Finding, Span};
-use crate::footprint::notable;
+use crate::footprint::NOTABLE;
 use crate::hir::{Arguments, Declaration, ExprId, Field};
 use crate::inputs::{Db, ItemKind};
 use crate::known::{has_settled_names, is_settled};
@@ -78,7 +78,7 @@ fn signature(db: &dyn Db, item: Item) -> Option<&FunctionSignature> {
 /// The bytes that an entry point uses under any flags, if they are too many, and whether an override has a say in that.
 #[salsa::tracked(returns(copy))]
 fn excess_memory(db: &dyn Db, entry: Item) -> Option<(u64, bool)> {
-    if notable(db, entry).iter().map(|it| bytes_of(db, it).0).fold(0, u64::saturating_add) <= MAX_MEMORY {
+    if NOTABLE.list(db, entry).into_iter().map(|it| bytes_of(db, it).0).fold(0, u64::saturating_add) <= MAX_MEMORY {
         return None;
     }
     let (mut pending, mut seen, mut total) = (vec![entry], FxHashSet::default(), (0u64, false));

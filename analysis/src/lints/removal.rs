@@ -4,7 +4,7 @@ use shaderd_syntax::{Edit, Fix, TextRange, TextSize};
 
 use super::{Linter, touches_a_condition};
 use crate::check::{Role, Signature, check_head};
-use crate::footprint::notable;
+use crate::footprint::NOTABLE;
 use crate::hir::{Code, ExprId, ExprKind, Stmt, StmtKind};
 use crate::inputs::Db;
 use crate::known::is_settled;
@@ -16,7 +16,7 @@ pub(super) fn uses_a_binding(db: &dyn Db, item: Item, code: &Code, range: TextRa
     let is_binding = |item| matches!(check_head(db, item).signature, Signature::Variable(it) if it.is_binding());
     code.exprs_within(range).any(|id| match (code[id].kind, code.definition(id)) {
         (ExprKind::Global(global, _), _) if !is_settled(db, item, &code[global]) => true,
-        (_, Some(Definition::Item(used))) => notable(db, used).iter().any(is_binding),
+        (_, Some(Definition::Item(used))) => NOTABLE.list(db, used).into_iter().any(is_binding),
         _ => false,
     })
 }
