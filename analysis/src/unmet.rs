@@ -1,9 +1,10 @@
 //! The names that pasted text leaves to its includers, and that this one does not supply.
 //!
-//! The pasted source has no error if any includer supplies them. Only what holds under all flags is looked at.
+//! The pasted source has no error if any includer supplies them. Only what holds under all flags is looked at, or under
+//! those of the settings if there are any.
 
 use rustc_hash::FxHashSet;
-use shaderd_syntax::{DirectiveKind, TextRange};
+use shaderd_syntax::{Condition, DirectiveKind, TextRange};
 
 use crate::conditions::{Configuration, active_at, exact_configurations};
 use crate::finding::Span;
@@ -27,12 +28,13 @@ fn certain_uses(db: &dyn Db, decl: Decl) -> impl Iterator<Item = (&Name, Span)> 
     uses.filter(move |&(_, range)| is_certain(range)).map(move |(path, range)| (path, Span { item, range }))
 }
 
-/// Without ranges, so that a keystroke seldom changes them.
+/// Each with whether it is surely no local. Without ranges, so that a keystroke seldom changes them.
 #[salsa::tracked(returns(deref))]
-fn certain_paths(db: &dyn Db, decl: Decl) -> Vec<Name> {
+fn certain_paths(db: &dyn Db, decl: Decl) -> Vec<(Name, bool)> {
     let mut seen = FxHashSet::default();
     let paths = certain_uses(db, decl).map(|(path, _)| path).filter(|&path| seen.insert(path));
-    paths.filter(|path| Predeclared::find(path).is_none()).cloned().collect()
+    let paths = paths.filter(|path| Predeclared::find(path).is_none());
+    paths.map(|path| (path.clone(), !is_in_a_branch(db, decl, path))).collect()
 }
 
 /// Whether the linker takes a pasted declaration that nothing names.
@@ -47,27 +49,29 @@ fn is_always_linked(db: &dyn Db, decl: Decl) -> bool {
 /// Each name once, with a pasted declaration that `source` needs and that uses it.
 #[salsa::tracked(returns(deref))]
 fn unmet_names(db: &dyn Db, source: Source) -> Vec<(Name, Decl)> {
-    let flags = exact_configurations(db, source).first().copied().unwrap_or_default();
+    let flags = exact_configurations(db, source).first().copied();
+    let holds = |guard: &Condition| flags.map_or(*guard == Condition::Always, |flags| flags.satisfies(guard));
     let parts: FxHashSet<_> = pasted(db, source).iter().map(|part| part.value).collect();
-    let active = pasted(db, source).iter().filter(|part| flags.satisfies(&part.guard));
-    let decls = active.flat_map(|part| part.value.decls(db)).copied().filter(|decl| flags.satisfies(decl.guard(db)));
+    let active = pasted(db, source).iter().filter(|part| holds(&part.guard));
+    let decls = active.flat_map(|part| part.value.decls(db)).copied().filter(|decl| holds(decl.guard(db)));
     let mut pending: Vec<_> = decls.filter(|&decl| decl.source(db) == source || is_always_linked(db, decl)).collect();
     let (mut seen, mut unmet) = (FxHashSet::from_iter(pending.iter().copied()), Vec::new());
     while let Some(decl) = pending.pop() {
-        let (mut lacked, mut has_macro) = (Vec::new(), false);
-        for path in certain_paths(db, decl) {
-            let scopes = [source].into_iter().chain(roots(db, source).iter().copied());
-            match scopes.map(|scope| candidates(db, scope, path)).find(|it| !it.is_empty()).unwrap_or_default() {
-                [] => lacked.push((path.clone(), decl)),
-                &[Candidate { target: Target::Decl(used), .. }] => {
+        let scopes = || [decl.source(db), source].into_iter().chain(roots(db, source).iter().copied());
+        let meanings = |path| scopes().map(|it| candidates(db, it, path)).find(|it| !it.is_empty()).unwrap_or_default();
+        let paths = certain_paths(db, decl);
+        // A macro may declare locals, or ignore its arguments.
+        if paths.iter().flat_map(|(path, _)| meanings(path)).any(|it| it.target == Target::Unknown) {
+            continue;
+        }
+        for (path, _) in paths.iter().filter(|(_, is_global)| *is_global) {
+            match meanings(path) {
+                [] if decl.source(db) != source => unmet.push((path.clone(), decl)),
+                &[Candidate { target: Target::Decl(used), .. }] if holds(used.guard(db)) => {
                     pending.extend((parts.contains(&used.source(db)) && seen.insert(used)).then_some(used))
                 }
-                meanings => has_macro |= meanings.iter().any(|it| it.target == Target::Unknown),
+                _ => {}
             }
-        }
-        // A macro may declare locals, or ignore its arguments.
-        if decl.source(db) != source && !has_macro {
-            unmet.extend(lacked.into_iter().filter(|(name, _)| !is_in_a_branch(db, decl, name)));
         }
     }
     unmet.sort_by(|a, b| a.0.cmp(&b.0));

@@ -141,9 +141,9 @@ impl Hosting {
 
     /// Whether it is this shader's fault that pasted text lacks a name. One that no shader declares is that text's own.
     fn must_supply(&self, name: &str) -> bool {
-        let Usage { generated, doubt, supplied, .. } = &*self.usage;
+        let Usage { generated, placeholders, doubt, supplied, .. } = &*self.usage;
         doubt.is_none()
-            && !generated.iter().any(|it| it == name)
+            && !generated.iter().chain(placeholders.iter().flatten()).any(|it| it == name)
             && supplied.as_ref().is_none_or(|it| it.contains(name))
     }
 

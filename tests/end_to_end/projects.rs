@@ -260,6 +260,32 @@ fn each_includer_must_supply_the_names_that_it_needs() {
 }
 
 #[test]
+fn an_includer_need_not_supply_what_it_may_not_need() {
+    let library = "#import tools
+fn scaled() -> f32 { return scale; }
+fn imported() -> f32 { return tools::ONE; }
+fn replaced() -> f32 { return GAIN; }
+#ifndef NO_ENTRY
+@fragment fn main() { _ = scale; }
+#endif";
+    let folder = Folder::new(&[
+        ("tools.wgsl", "#define_import_path tools\nconst ONE = 1.0;"),
+        ("lib.wgsl", library),
+        ("full.wgsl", "#include \"lib.wgsl\"\nconst scale = 1.0; const GAIN = 1.0;"),
+        ("host.js", "import code from './b.wgsl'; d.createShaderModule({ code: code.replace('GAIN', '1.0') });"),
+    ]);
+    for rest in [
+        "fn f() { _ = imported(); }",
+        "fn f() { _ = replaced(); }",
+        "#define SKIP(x) 1\nfn f() { _ = SKIP(scaled()); }",
+        "#ifndef NO_ENTRY\nfn f() { _ = scaled(); }\n#endif",
+    ] {
+        folder.write("b.wgsl", format!("#define NO_ENTRY\n#include \"lib.wgsl\"\n{rest}"));
+        assert_valid(&folder, &["b.wgsl"]);
+    }
+}
+
+#[test]
 fn a_file_that_is_included_is_not_said_to_be_joined() {
     let folder = Folder::new(&[
         ("main.rs", r#"fn f() { add(include_str!("a.wgsl")); add(include_str!("b.wgsl")); }"#),
