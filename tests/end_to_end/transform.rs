@@ -157,6 +157,35 @@ fn what_is_extracted_takes_no_name_of_an_includer() {
 }
 
 #[test]
+fn the_light_bulb_gives_up_on_a_text_that_changes_during_its_search() {
+    let slow = String::from_iter((0..50_000).map(|i| format!("fn f{i}() {{ _ = {i}; }}\n")));
+    let folder = Folder::new(&[("a.wgsl", "fn f(a: f32) -> f32 { return\na * a; }"), ("slow.wgsl", &slow)]);
+    let (mut client, uri) = editing(&folder, "a.wgsl");
+    client.pull(&uri);
+    let context = json!({ "diagnostics": [], "triggerKind": 2 });
+    let params = json!({ "textDocument": { "uri": uri }, "range": range(1, 0, 5), "context": context });
+    let id = client.ask("textDocument/codeAction", params);
+    // Its answer shows that the first request has got as far as the search.
+    client.request("textDocument/foldingRange", json!({ "textDocument": { "uri": uri } }));
+    client.change(&uri, 2, json!([{ "text": "" }]));
+    let answer = client.answer(id);
+    assert!(answer["error"].is_null() || answer["error"]["code"] == -32801, "{answer}");
+}
+
+#[test]
+fn new_locals_take_no_name_of_an_includer() {
+    let branches = String::from_iter((0..12).map(|i| format!("#ifdef F{i}\n_ = a;\n#endif\n")));
+    let library = "fn g() -> f32 { let y = 1.0; return y; } fn f() -> f32 { return\ng(); }";
+    let folder = Folder::new(&[
+        ("lib.wgsl", &format!("{library} fn h(a: f32) {{ _ =\na * a;\n{branches}}}")),
+        ("main.wgsl", "#define value 2.0\n#define g_result 2.0\n#include \"lib.wgsl\""),
+    ]);
+    let (mut client, uri) = editing(&folder, "lib.wgsl");
+    assert_eq!(new_texts(&actions(&mut client, &uri, range(1, 0, 0), "refactor.inline")[0], &uri)[1], "g_result_2");
+    assert_eq!(new_texts(&actions(&mut client, &uri, range(2, 0, 5), "refactor.extract")[0], &uri)[1], "value_2");
+}
+
+#[test]
 fn parameters_stay_if_a_spliced_string_may_call_the_function() {
     let host = "const lib = /* wgsl */ `fn f(\na: f32, b: f32) {} fn g(\na: f32, b: f32) {}`;
 const call = 'f(3.0, 4.0)';\nconst code = /* wgsl */ `${lib} fn u() { ${call}; }`;";

@@ -13,8 +13,14 @@ use crate::refactor::{Kind, statements_at};
 use crate::unit::{Site, Unit};
 
 /// `range` and the fixes are relative to the declaration.
-pub fn refactorings(analysis: Analysis, item: Item, range: TextRange) -> Option<Vec<(Kind, Fix)>> {
-    let program = Program { contested: Some((item, contested_names(analysis, item))), ..Program::new(analysis) };
+pub fn refactorings<'a>(
+    analysis: Analysis<'a>,
+    item: Item,
+    range: TextRange,
+    modules: &'a [Analysis<'a>],
+) -> Option<Vec<(Kind, Fix)>> {
+    let contested = Some((item, contested_names(analysis, item)));
+    let program = Program { contested, modules, ..Program::new(analysis) };
     let (unit, mut found) = (Unit::body(&program, item)?, Vec::new());
     let is_clear =
         |id: ExprId| unit.owner(id).is_some_and(|site| is_clear(&unit, site, unit.range(unit.outermost(id))));

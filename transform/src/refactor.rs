@@ -3,7 +3,7 @@
 use shaderd_analysis::hir::{ExprId, ExprKind, StmtKind};
 use shaderd_analysis::known::Variant;
 use shaderd_analysis::{Analysis, Item, Location, Name};
-use shaderd_syntax::{Edit, Fix, TextRange, TextSize, is_hole};
+use shaderd_syntax::{Edit, Fix, SyntaxKind as K, TextRange, TextSize, is_hole, tokens};
 
 use crate::branches::{agreed, is_active, respects_directives};
 use crate::edits::*;
@@ -22,6 +22,14 @@ pub struct Refactoring {
     pub copied: Option<Location>,
     /// The declarations whose present values it may write out or act on.
     pub rests_on: Vec<Location>,
+}
+
+impl Refactoring {
+    /// Whether it makes up names, which depend on the `modules` that it was given.
+    pub fn coins_names(&self) -> bool {
+        let declares = |edit: &Edit| tokens(&edit.text).any(|it| matches!(it.0, K::LetKw | K::VarKw | K::ConstKw));
+        self.kind == Kind::Extract || self.kind == Kind::Inline && self.fix.edits.iter().any(declares)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +54,7 @@ pub fn refactorings<'a>(analysis: Analysis<'a>, selection: TextRange, modules: &
     }
     let found = match analysis.variants(item) {
         Some(variants) => in_all_variants(&program, &variants, selection - start),
-        None => many_branches::refactorings(analysis, item, selection - start).unwrap_or_default(),
+        None => many_branches::refactorings(analysis, item, selection - start, modules).unwrap_or_default(),
     };
     let is_safe = |edit: &Edit| respects_directives(edit, program.directives(item), &analysis.text()[start.into()..]);
     found

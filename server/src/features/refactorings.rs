@@ -6,7 +6,7 @@ use shaderd_analysis::{Analysis, Location, Source};
 use shaderd_syntax::Edit;
 use shaderd_transform::{Guard, Kind, Reordering, may_reorder, refactorings, reorderings};
 use tokio::time::timeout;
-use tower_lsp_server::jsonrpc::Result;
+use tower_lsp_server::jsonrpc::{Error, Result};
 
 use super::code_actions::is_wanted;
 use crate::context::{Context, place};
@@ -21,7 +21,7 @@ impl Server {
         if ![Kind::Extract, Kind::Inline, Kind::Rewrite].iter().any(|&kind| is_wanted(&only, kind_of(kind).as_str())) {
             return Ok(None);
         }
-        // A moving cursor should not start a search of the project.
+        // A moving cursor should not look for the callers of each function that it passes.
         let is_asked = context.trigger_kind != Some(lsp::CodeActionTriggerKind::Automatic);
         let may_search = is_asked && is_wanted(&only, kind_of(Kind::Rewrite).as_str());
         let find = move |cx: &Context, modules: &[Analysis]| {
@@ -35,14 +35,15 @@ impl Server {
                 .filter_map(|it| Some((action(cx, &it.fix.title, it.kind, [(source, &it.fix.edits[..])])?, it)));
             Some((source, found.collect::<Vec<_>>(), may_search && may_reorder(cx.analysis, selection)))
         };
-        let alone = find.clone();
+        let (alone, revision) = (find.clone(), self.revision(&text_document.uri));
         let mut found = self.request_at(at.clone(), move |cx, _| alone(cx, &[])).await?;
-        // A new name must not be one that an includer has. Only a selection can be extracted, so no cursor gets here.
-        if found.iter().flat_map(|(_, found, _)| found).any(|(_, it)| it.kind == Kind::Extract) {
+        // A new name must not be one that an includer has.
+        if found.iter().flat_map(|(_, found, _)| found).any(|(_, it)| it.coins_names()) {
             let search = self.request_at_after(Wait::Project, at.clone(), move |cx, _| find(cx, &cx.modules()));
             match if is_asked { Ok(search.await) } else { timeout(BRIEF, search).await } {
                 Ok(among_all) => found = among_all?,
-                Err(_) => found.iter_mut().for_each(|(_, found, _)| found.retain(|(_, it)| it.kind != Kind::Extract)),
+                Err(_) if self.revision(&text_document.uri) != revision => return Err(Error::content_modified()),
+                Err(_) => found.iter_mut().for_each(|(_, found, _)| found.retain(|(_, it)| !it.coins_names())),
             }
         }
         let Some((source, found, searches)) = found else { return Ok(None) };
