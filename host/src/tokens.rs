@@ -44,7 +44,7 @@ impl Token {
 pub(crate) struct Builder<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
-    /// The tokens that follow a `/* wgsl */`.
+    /// The tokens that follow a `/* wgsl */` or a `// wgsl`.
     pub marks: Vec<usize>,
     /// The innermost group that is still open.
     pub group: usize,

@@ -36,7 +36,7 @@ pub(super) fn scan(builder: &mut Builder, range: Range<usize>) {
             continue;
         }
         at = match text.as_bytes()[at..] {
-            [b'/', b'/', ..] => end_of_line(text, at),
+            [b'/', b'/', ..] => builder.comment(at..end_of_line(text, at)),
             [b'/', b'*', ..] => builder.comment(at..text[at + 2..].find("*/").map_or(text.len(), |it| at + it + 4)),
             [b'/', ..] if at >= no_regex_before && starts_regex(builder, at) => match regex_end(text, at) {
                 Some(end) => builder.push(Kind::Regex, at..end),

@@ -8,7 +8,7 @@ pub(super) fn scan(builder: &mut Builder) {
     let (text, mut at) = (builder.text, 0);
     while at < text.len() {
         at = match text.as_bytes()[at..] {
-            [b'/', b'/', ..] => end_of_line(text, at),
+            [b'/', b'/', ..] => builder.comment(at..end_of_line(text, at)),
             [b'/', b'*', ..] => builder.comment(at..at + block_comment_length(&text[at..])),
             [b'"', ..] => {
                 builder.push(Kind::Quote, at..at + 1);

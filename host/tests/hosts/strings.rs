@@ -15,6 +15,8 @@ fn marks_and_tags() {
         "a = /* wgsl */ `A`; b = /*WGSL*/\n  `B`; c = wgsl`C`; d = /* wgsl */ String.raw`D`",
         &["A", "B", "C", "D"],
     );
+    check("a.ts", "a = // wgsl\r\n `A`; b = // not wgsl\n `B`; // wgsl\n c = `C`;", &["A"]);
+    check("a.rs", "let a =\n// wgsl\nr\"A\";", &["A"]);
     check("a.ts", "a = /* glsl */ `A`; b = `fn b() {}`; /* wgsl */ log('C'); // /* wgsl */ `D`", &[]);
     check(
         "a.rs",
