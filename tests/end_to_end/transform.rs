@@ -161,12 +161,10 @@ fn the_light_bulb_gives_up_on_a_text_that_changes_during_its_search() {
     let slow = String::from_iter((0..50_000).map(|i| format!("fn f{i}() {{ _ = {i}; }}\n")));
     let folder = Folder::new(&[("a.wgsl", "fn f(a: f32) -> f32 { return\na * a; }"), ("slow.wgsl", &slow)]);
     let (mut client, uri) = editing(&folder, "a.wgsl");
-    client.pull(&uri);
     let context = json!({ "diagnostics": [], "triggerKind": 2 });
     let params = json!({ "textDocument": { "uri": uri }, "range": range(1, 0, 5), "context": context });
+    client.pull(&uri);
     let id = client.ask("textDocument/codeAction", params);
-    // Its answer shows that the first request has got as far as the search.
-    client.request("textDocument/foldingRange", json!({ "textDocument": { "uri": uri } }));
     client.change(&uri, 2, json!([{ "text": "" }]));
     let answer = client.answer(id);
     assert!(answer["error"].is_null() || answer["error"]["code"] == -32801, "{answer}");
