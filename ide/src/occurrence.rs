@@ -80,7 +80,9 @@ impl Finder<'_> {
     fn declarations(&mut self) {
         let Unit { analysis, item, start, .. } = self.head;
         let label = analysis.label(item);
-        let symbol = || label.name.as_ref().map(|_| Symbol::Item(item));
+        // Its name may be in a branch that this item lacks.
+        let symbol =
+            || label.name.as_ref().and(ast::declared_name(analysis.own_syntax(item))).map(|_| Symbol::Item(item));
         self.add(analysis.head(item).0.name_range + start, Access::Declaration, symbol);
         let symbol = if label.kind == ItemKind::Struct { Symbol::Member } else { Symbol::Parameter };
         for (index, field) in fields(analysis, item).iter().enumerate() {

@@ -29,6 +29,12 @@ fn in_code_that_does_not_parse() {
 }
 
 #[test]
+fn a_body_whose_head_is_in_a_branch_is_no_name() {
+    renames("#ifdef A\nfn ‹f$0›() {\n#endif\n  return;\n}", "g");
+    refuses("#ifdef A\nfn f() {\n#endif\n  ret$0urn;\n}", "g", "no declared name");
+}
+
+#[test]
 fn shadowing_that_captures_nothing() {
     renames("const a = 1; fn f() { _ = a; let ‹b$0› = a; _ = ‹b›; }", "a");
     renames("fn f() { { let a = 1; } let ‹b$0› = step(1, 2); }", "step");
