@@ -117,6 +117,10 @@ fn target(analysis: Analysis, offset: TextSize) -> Result<(Occurrence, Name), Re
     let target = occurrence_at(analysis, offset).ok_or("There is no declared name here to rename.")?;
     let written = &analysis.text()[target.range];
     match target.symbol.name(analysis) {
+        // Its uses are unknown, since a declaration goes by the name in its first branch.
+        Some(name) if name != written && target.access == Access::Declaration && target.item.is_some() => {
+            Err(format!("`{written}` is `{name}` under other flags, so rename cannot find its uses."))
+        }
         Some(_) => Ok((target, written.into())),
         None => Err(format!("`{written}` is part of WGSL, so it cannot be renamed.")),
     }

@@ -31,7 +31,12 @@ fn in_code_that_does_not_parse() {
 #[test]
 fn a_body_whose_head_is_in_a_branch_is_no_name() {
     renames("#ifdef A\nfn ‹f$0›() {\n#endif\n  return;\n}", "g");
-    refuses("#ifdef A\nfn f() {\n#endif\n  ret$0urn;\n}", "g", "no declared name");
+    refuses("#ifdef A\nfn f() -> u32 {\n#endif\n  return a();\n return$0 a();\n}", "g", "no declared name");
+}
+
+#[test]
+fn not_the_second_name_of_a_body() {
+    refuses("#ifdef A\nfn a() {\n#else\nfn b$0() {\n#endif\n}\nfn c() { b(); }", "z", "under other flags");
 }
 
 #[test]
