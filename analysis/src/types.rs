@@ -95,6 +95,10 @@ impl Type {
         if let Self::Array(array) = self { Some(array.get()) } else { None }
     }
 
+    pub(crate) fn is_runtime_array(self) -> bool {
+        self.as_array().is_some_and(|array| array.count == Count::Runtime)
+    }
+
     pub fn as_struct(self) -> Option<Arc<StructType>> {
         if let Self::Struct(structure) = self { Some(structure.get()) } else { None }
     }

@@ -17,8 +17,7 @@ use crate::{Analysis, Decl, Diagnostic, Item, Link, Location, Name, Related, Req
 /// The names that a declaration uses outside its branches.
 fn certain_uses(db: &dyn Db, decl: Decl) -> impl Iterator<Item = (&Name, Span)> {
     let item = Item::of(db, decl, Configuration::default());
-    let codes = [&lower::head(db, item).code].into_iter().chain(lower::body_of(db, item).map(|body| &body.code));
-    let uses = codes.flat_map(|code| {
+    let uses = lower::codes(db, item).flat_map(|code| {
         code.expr_ids().filter_map(move |id| match code[id].kind {
             ExprKind::Global(global, _) => Some((&code[global].path, code.word(id)?.1)),
             _ => None,

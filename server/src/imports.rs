@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::oneshot;
-use tokio::task::{AbortHandle, spawn_blocking};
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::task::spawn_blocking;
+use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::lsp::{self, Uri};
 use crate::schedule::OnDrop;
@@ -13,20 +13,11 @@ use crate::server::{Server, State};
 
 /// Past this, linking shows its progress, and requests are answered with what is known.
 pub(crate) const BRIEF: Duration = Duration::from_millis(300);
-/// The least time between two looks for changes that the editor does not report.
-const POLL: Duration = Duration::from_secs(1);
-/// How long after the editor last showed any life they go on.
-const WATCHED: Duration = Duration::from_secs(10);
-/// Looking takes no more than one part in this many of the time.
-const POLL_RATIO: u32 = 100;
 
 #[derive(Default)]
 pub(crate) struct Linking {
     /// When the task began, if it is running.
     since: Option<Instant>,
-    watcher: Option<AbortHandle>,
-    /// Whether the watcher has stopped because nothing was happening.
-    is_asleep: bool,
     /// Each search that is loading the project holds a clone.
     pub loading: Arc<()>,
     /// When a search last needed the whole project.
@@ -118,36 +109,6 @@ impl Server {
             self.refresh_diagnostics(state);
             self.refresh_hints(state);
             self.settle(state);
-        }
-    }
-
-    /// Looks for changes now, and then from time to time for a while, if any document has imports.
-    pub fn watch_disk(&self) {
-        let watcher = self.spawn(|server| async move {
-            let end = Instant::now() + WATCHED;
-            while Instant::now() < end {
-                let (start, Some(detect)) = (Instant::now(), server.state().project.change_detector()) else { return };
-                if spawn_blocking(detect).await.unwrap_or(false) {
-                    let state = &mut *server.state();
-                    state.project.look_again();
-                    server.link(state);
-                }
-                sleep(POLL.max(start.elapsed() * POLL_RATIO)).await;
-            }
-            server.state().linking.is_asleep = true;
-        });
-        let linking = &mut self.state().linking;
-        linking.is_asleep = false;
-        if let Some(old) = linking.watcher.replace(watcher) {
-            old.abort();
-        }
-    }
-
-    /// The first request after a rest sees what has changed meanwhile.
-    pub fn resume_watching(&self) {
-        if self.state().linking.is_asleep {
-            self.state().project.look_again();
-            self.watch_disk();
         }
     }
 }

@@ -16,6 +16,7 @@ mod server;
 mod settle;
 mod transport;
 mod trial;
+mod watch;
 
 use std::io;
 

@@ -25,6 +25,7 @@ use crate::lsp::{self, Uri};
 use crate::schedule::Scheduler;
 use crate::settle::Settling;
 use crate::transport::panic_message;
+use crate::watch::Watching;
 use crate::{configuration, documents, features};
 
 #[derive(Clone)]
@@ -49,6 +50,7 @@ pub(crate) struct State {
     pub roots: Vec<PathBuf>,
     pub project: Project,
     pub linking: Linking,
+    pub watching: Watching,
     pub documents: FxHashMap<Uri, Document>,
     pub uris: Arc<FxHashMap<Source, Uri>>,
     /// The newest revision of any document.
@@ -97,6 +99,7 @@ impl Server {
             roots: Vec::new(),
             project: Project::default(),
             linking: Linking::default(),
+            watching: Watching::default(),
             documents: FxHashMap::default(),
             uris: Arc::default(),
             revisions: 0,

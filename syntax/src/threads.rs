@@ -50,7 +50,11 @@ pub fn in_parallel<'a, T: Sync, R: Send, F: FnMut(&'a T) -> R + Send>(
     let shares = thread::scope(|scope| {
         let start = |_| {
             let (core, mut work) = (Core::claim()?, fork());
-            large_stack().spawn_scoped(scope, move || (take(&mut work), core).0).ok()
+            let help = move || {
+                let _held = core;
+                take(&mut work)
+            };
+            large_stack().spawn_scoped(scope, help).ok()
         };
         let helpers: Vec<_> = (1..items.len()).map_while(start).collect();
         let own = take(&mut work);

@@ -98,9 +98,7 @@ impl Checker<'_> {
             _ => {
                 let message = format!("{} has no member `{name}`", self.described(base));
                 let advice = match ty {
-                    Type::Array(array)
-                        if array.get().count == Count::Runtime && matches!(name, "length" | "len" | "size") =>
-                    {
+                    _ if ty.is_runtime_array() && matches!(name, "length" | "len" | "size") => {
                         Some("a runtime-sized array's length is `arrayLength(&array)`")
                     }
                     Type::Array(_) => Some("select an element with `[…]` first"),

@@ -13,7 +13,8 @@ use crate::{Rule, Type, Value};
 impl Checker<'_> {
     pub(super) fn construct(&mut self, id: ExprId, ty: Type, arguments: &[ExprId]) -> Typed {
         if !ty.is_constructible() {
-            let advice = matches!(ty, Type::Array(array) if array.get().count == Count::Runtime)
+            let advice = ty
+                .is_runtime_array()
                 .then(|| format!("give its length, as in `array<{}, {}>`", ty.part(0), arguments.len().max(1)));
             self.error(Rule::InvalidType, id, format!("values of `{ty}` cannot be constructed")).advise(advice);
             return self.unknown(arguments);

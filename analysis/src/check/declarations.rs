@@ -2,7 +2,7 @@
 
 use super::{Checker, FunctionSignature, Input, Signature};
 use crate::hir::{Arguments, Attribute, Attributes, BindingKind, Declaration, ExprId, Field, Function, Head};
-use crate::types::{Contents, Count, Member, Origin};
+use crate::types::{Contents, Member, Origin};
 use crate::vocabulary::AttributeKind;
 use crate::{Rule, Type, Word};
 
@@ -72,7 +72,7 @@ impl<'db> Checker<'db> {
 
     fn struct_member(&mut self, field: &Field, is_last: bool) -> Member {
         let mut ty = self.ty(field.ty);
-        let is_runtime_array = matches!(ty, Type::Array(array) if array.get().count == Count::Runtime);
+        let is_runtime_array = ty.is_runtime_array();
         if ty.holds(Contents::NOT_PLAIN | Contents::LATE_SIZE) && !(is_runtime_array && is_last) {
             let message = match ty.holds(Contents::NOT_PLAIN) {
                 true => format!("a structure cannot hold `{ty}`"),
