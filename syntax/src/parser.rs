@@ -86,6 +86,10 @@ impl<'a> Parser<'a> {
             next = lexeme_at(self.text, next.range.end().into());
         }
         self.finish(Mark(0), Gap);
+        // A lone `#` starts a directive once the word after it is finished.
+        if &self.text[next.range] == "#" {
+            next = lexeme_at(self.text, self.text.len() - self.text[next.range.end().into()..].trim_start().len());
+        }
         next.range.end() + LOOKAHEAD
     }
 

@@ -18,7 +18,7 @@ alias Δ = array<vec2<u32>, COUNT>;\r
 
 const PIECES: &str = "fn |struct |const |var|let |if |else |for |case |do |float |x|é|𝒳|1|0x|.|e+|(|)|{|}|[|]|<|>|>>=|=|-|--|&&|\
     ;|,|:|?|@|_|/|*|/*|*/|//| |\n|\r|\r\n|\n@a |\nconst |\0|\u{feff}|#|$|\
-    \u{1f}|#{|::|import |#import a::{|\n#ifdef A\n|\n#else\n|\n#endif\n|@if(A) |@else ";
+    \u{1f}|#{|# if|def |::|import |#import a::{|\n#ifdef A\n|\n#else\n|\n#endif\n|@if(A) |@else ";
 
 fn random_edit(rng: &mut Rng, text: &str) -> (TextRange, String) {
     let pieces: Vec<_> = PIECES.split('|').collect();
@@ -97,6 +97,16 @@ fn a_statement_that_an_edit_beside_it_changes_is_not_reused() {
             assert!(tree == Tree::parse(&edited), "{text}");
         };
         std::thread::scope(|scope| _ = shaderd_syntax::large_stack().spawn_scoped(scope, check).unwrap());
+    }
+}
+
+#[test]
+fn directives_that_are_typed_letter_by_letter_equal_a_fresh_parse() {
+    let typed = "const a = 1;\n#   import b::{\n  c, d };\n# ifdef A\nfn f() {\n#\t else\n}\n#  endif\n";
+    let mut tree = Tree::default();
+    for end in 1..=typed.len() {
+        tree.edit(&typed[..end], TextRange::empty(TextSize::new(end as u32 - 1)), 1.into());
+        assert!(tree == Tree::parse(&typed[..end]), "{}", &typed[..end]);
     }
 }
 
