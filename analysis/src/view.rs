@@ -219,9 +219,7 @@ impl<'db> Analysis<'db> {
         let (chunks, index) = (placement.tree.chunks(), placement.chunk_of[&item.decl(self.db)]);
         let gap =
             index.checked_sub(1).map(|before| chunks[before].node()).filter(|before| before.kind() == SyntaxKind::Gap);
-        let variant =
-            variant_of(self.db, item).map(|it| Node::new(&it.chunk.green, chunks[index].start + it.chunk.start));
-        (variant.unwrap_or(chunks[index].node()), gap)
+        (self.own_syntax(item).shifted(chunks[index].start), gap)
     }
 
     /// An item's syntax, with ranges relative to its declaration and without inactive branches.

@@ -68,7 +68,7 @@ fn has_other_layouts(analysis: Analysis, item: Item) -> bool {
         let members = if let Type::Struct(it) = ty { &it.get().members[..] } else { &[] };
         Some((ty.layout().size, Vec::from_iter(members.iter().map(|member| member.offset))))
     };
-    let (own, whole) = (layout(item), analysis.syntax_of(item).0.range() - analysis.start_of(item));
+    let (own, whole) = (layout(item), analysis.own_syntax(item).range());
     let others = analysis.variations(item, whole).into_iter().chain(analysis.items_in(analysis.decl_of(item)));
     others.map(layout).any(|other| other.is_some() && other != own)
 }

@@ -57,8 +57,7 @@ pub(crate) fn occurrences(head: Unit, within: TextRange) -> Vec<Occurrence> {
     let mut finder = Finder { head, within, found: Vec::new() };
     finder.declarations();
     head.and_body().for_each(|unit| finder.code(unit));
-    let node = head.analysis.own_syntax(head.item);
-    finder.syntax(Node::new(node.green(), node.range().start() + head.start));
+    finder.syntax(head.analysis.own_syntax(head.item).shifted(head.start));
     finder.found.sort_by_key(|occurrence| occurrence.range.start());
     finder.found.dedup_by_key(|occurrence| occurrence.range);
     finder.found

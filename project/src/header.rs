@@ -24,8 +24,7 @@ impl Header {
 
     /// Whether an edit of these lines can change it.
     pub fn is_in(lines: &str) -> bool {
-        let is_directive = |line: &str| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with('#');
-        lines.contains("::") || lines.contains("import \"") || lines.split(['\n', '\r']).any(is_directive)
+        lines.contains("::") || lines.contains("import \"") || directive_lines(lines).next().is_some()
     }
 
     /// Whether both say the same, if of the modules that they use only those in `files` count.

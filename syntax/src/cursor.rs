@@ -26,6 +26,11 @@ impl<'a> Node<'a> {
         Self { green, start }
     }
 
+    /// The same node, further on in the text.
+    pub fn shifted(self, by: TextSize) -> Self {
+        Self::new(self.green(), self.range().start() + by)
+    }
+
     pub fn green(self) -> &'a GreenNodeData {
         self.green
     }

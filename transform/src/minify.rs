@@ -21,7 +21,8 @@ fn short_names() -> impl Iterator<Item = String> {
 
 /// Renames all but what the host or another file may name: entry points, overrides, bindings and members.
 pub fn rename(program: &Program) -> Fix {
-    let (analysis, is_library) = (program.analysis, program.entry_points().next().is_none());
+    let analysis = program.analysis;
+    let is_library = analysis.entry_points().next().is_none();
     let is_public = |&item: &Item| {
         is_library
             || program.is_entry_point(item)

@@ -48,11 +48,7 @@ impl<'a> Program<'a> {
     }
 
     pub fn is_entry_point(&self, item: Item) -> bool {
-        matches!(self.signature(item), Signature::Function(function) if function.stage.is_some())
-    }
-
-    pub fn entry_points(&self) -> impl Iterator<Item = Item> {
-        self.analysis.items().filter(|&item| self.is_entry_point(item))
+        self.analysis.stage_of(item).is_some()
     }
 
     /// Whether it is a variable that the host supplies.

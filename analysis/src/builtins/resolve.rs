@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::pattern::{Class, Element, Overload, Pattern, Size};
-use crate::types::{Access, AddressSpace, Count, PointerType, Scalar, ScalarSet, Texture, TextureClass, Type};
+use crate::types::{Access, AddressSpace, PointerType, Scalar, ScalarSet, Texture, TextureClass, Type};
 
 const INDEX: ScalarSet = ScalarSet::of(&[Scalar::I32, Scalar::U32]);
 
@@ -149,7 +149,7 @@ impl Bindings {
             (Pattern::AtomicPointer(wanted), Type::Atomic(size, scalar)) => {
                 size == wanted && pointer.access == Access::ReadWrite && self.fit_element(Element::T, scalar)
             }
-            (Pattern::RuntimeArrayPointer, Type::Array(array)) => array.get().count == Count::Runtime,
+            (Pattern::RuntimeArrayPointer, pointee) => pointee.is_runtime_array(),
             (Pattern::BufferPointer, Type::Buffer(_)) => true,
             (Pattern::WorkgroupPointer, pointee) => {
                 pointer.space == AddressSpace::Workgroup

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use salsa::{CancellationToken, Cancelled, Database};
 
 use super::Workspace;
-use crate::{Catalog, Link, Links, Source};
+use crate::{Catalog, Link, Links, Options, Source};
 
 /// A workspace that follows some sources of another, so that a trial on it finds the results of the last one.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Workspace {
         }
         move |Mirror { workspace, copies }| {
             for (&original, (text, options, _)) in &found {
-                let copy = *copies.entry(original).or_insert_with(|| workspace.add(text.to_string(), options.clone()));
+                let copy = *copies.entry(original).or_insert_with(|| workspace.add(String::new(), Options::default()));
                 workspace.set_options(copy, options.clone());
                 workspace.set_text(copy, text.to_string());
             }

@@ -25,7 +25,7 @@ pub fn layouts(program: &Program) -> Option<Layouts> {
         allowed = allowed.checked_sub(bindings.len())?;
         Some((program.name(item)?.clone(), bindings))
     };
-    program.entry_points().map(layout).collect()
+    program.analysis.entry_points().map(layout).collect()
 }
 
 /// Turns each override that has been given a value into a constant.
@@ -91,5 +91,5 @@ pub fn keep_layouts(program: &Program, layouts: &Layouts) -> Vec<Fix> {
         }
         Some(fix("Keep the layout", edits).shifted(unit.start))
     };
-    program.entry_points().filter_map(restore).collect()
+    program.analysis.entry_points().filter_map(restore).collect()
 }
