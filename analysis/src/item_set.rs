@@ -152,9 +152,13 @@ mod tests {
     #[test]
     fn a_walk_stands_in_for_a_set_that_costs_too_much() {
         const LINKS: usize = 1000;
-        let links = |link: fn(usize) -> String| String::from_iter((1..=LINKS).map(link));
-        let chains = links(|i| format!("override a{i} = a{0}; override b{i} = b{0};", i - 1));
-        let cycle = links(|i| format!("override a{i} = a{};", i % LINKS + 1));
+        // Ids follow the text, so in strict turns each chain would have a half of the trie to itself, and join for free.
+        let mut random = fastrand::Rng::with_seed(1);
+        let chains = String::from_iter((1..=LINKS).flat_map(|i| {
+            let names = if i == 1 || random.bool() { ["a", "b"] } else { ["b", "a"] };
+            names.map(|name| format!("override {name}{i} = {name}{};", i - 1))
+        }));
+        let cycle = String::from_iter((1..=LINKS).map(|i| format!("override a{i} = a{};", i % LINKS + 1)));
         let last = format!("override a0 = 0; override b0 = 0; override last = a{LINKS}");
         for (text, has_set, count) in [
             (format!("{chains} {last};"), true, LINKS + 2),
