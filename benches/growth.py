@@ -5,7 +5,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from measure import SUBCOMMANDS, Figures, best, requests, run
+from measure import SUBCOMMANDS, Figures, best, peak_megabytes, requests, run
 from shapes import GROWING, written
 
 MOST = 12
@@ -18,7 +18,8 @@ def figures(shaderd: str, path: Path) -> Figures:
     commands = {words: [*words.split(), path] for words in SUBCOMMANDS}
     commands |= {f"{words} FOLDER": [*words.split(), path.parent] for words in ("check", "fmt --check")}
     for name, arguments in commands.items():
-        _, found[name], found[f"{name}, MB"] = run(shaderd, *arguments)
+        found[name] = run(shaderd, *arguments).cpu_milliseconds
+        found[f"{name}, MB"] = peak_megabytes(shaderd, *arguments)
     return found
 
 

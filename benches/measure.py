@@ -156,7 +156,6 @@ def requests(command: str, path: Path, root: Path, *, is_peer: bool = False, cou
 class Run(NamedTuple):
     milliseconds: float
     cpu_milliseconds: float
-    megabytes: float
 
 
 def run(*command: str | Path) -> Run:
@@ -166,7 +165,13 @@ def run(*command: str | Path) -> Run:
     elapsed = time.perf_counter() - start
     if os.waitstatus_to_exitcode(status) not in (0, 1, 2):
         sys.exit(f"this crashed: {command}")
-    return Run(1000 * elapsed, 1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024)
+    return Run(1000 * elapsed, 1000 * (usage.ru_utime + usage.ru_stime))
+
+
+def peak_megabytes(*command: str | Path) -> float:
+    """By GNU time, since a child of this process starts with this process's peak."""
+    done = subprocess.run(["time", "--format=%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return int(done.stderr.split()[-1]) / 1024
 
 
 def best(rounds: Iterable[Figures]) -> Figures:
