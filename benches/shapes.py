@@ -2,8 +2,22 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import check_output
+
+from measure import TOOLS
 
 Files = dict[str, str]
+
+
+def corpus() -> Path:
+    return Path(check_output([TOOLS / "corpus"], text=True).strip())
+
+
+def published(lines: int) -> str:
+    """Renamed copies of published shaders, in one text."""
+    plain = corpus() / "plain"
+    parts = [path for prefix in ("vello", "naga_oil", "egui") for path in sorted(plain.glob(f"{prefix}*"))]
+    return check_output([TOOLS / "grow", str(lines), *parts], text=True)
 
 
 def repeated(count: int, template: str, separator: str = "\n") -> str:
@@ -28,6 +42,7 @@ sum = max(sum, step$i.y);"""
 SPARE_BINDING = "@group(0) @binding(0) var spare: sampler;\n" + shader()["main.wgsl"]
 
 GROWING: dict[str, Callable[[int], Files]] = {
+    "published shaders": lambda n: {"main.wgsl": published(n)},
     "declarations": lambda n: shader(above=repeated(n // 3, DECLARATIONS)),
     "statements": lambda n: shader(body=repeated(n // 5, STATEMENTS)),
     "errors": lambda n: shader(

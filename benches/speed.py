@@ -2,12 +2,11 @@
 """Milliseconds for each request and subcommand, and in brackets how many times longer the faster peer takes."""
 
 import argparse
-import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import MEMORY, SUBCOMMANDS, TOOLS, Figures, best, requests, run
-from shapes import GROWING, written
+from measure import MEMORY, SUBCOMMANDS, Figures, best, requests, run
+from shapes import GROWING, corpus, published, written
 
 # glasgow makes too few checks for these to compare.
 AGAINST_WGSL_ANALYZER = ["start to diagnostics", MEMORY]
@@ -16,23 +15,18 @@ BATCH = "check --target none"
 LARGEST_FOR_SERVERS = 1 << 20
 
 
-def output(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def inputs(corpus: Path, scratch: Path) -> dict[str, tuple[Path, Path]]:
+def inputs(scratch: Path) -> dict[str, tuple[Path, Path]]:
     """Each shader, with the folder that the editor opens."""
-    plain = corpus / "plain"
-    parts = [path for prefix in ("vello", "naga_oil", "egui") for path in sorted(plain.glob(f"{prefix}*"))]
+    plain = corpus() / "plain"
     texts = {
         "small": max(plain.glob("egui*-egui.wgsl")).read_text(),
         "medium": max(plain.glob("vello_sparse*render.wgsl")).read_text(),
-        "large": output(TOOLS / "grow", "10000", *parts),
-        "100,000 lines": output(TOOLS / "grow", "100000", *parts),
+        "large": published(10_000),
+        "100,000 lines": published(100_000),
         "one function": GROWING["statements"](5000)["main.wgsl"],
     }
     lone = {name: written({"main.wgsl": text}, scratch / name) for name, text in texts.items()}
-    bevy = corpus / "bevy-0.20"
+    bevy = corpus() / "bevy-0.20"
     in_bevy = max(bevy.rglob("pbr_functions.wesl"))
     return {name: (path, path.parent) for name, path in lone.items()} | {"Bevy": (in_bevy, bevy)}
 
@@ -75,13 +69,12 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--file", action="append", type=Path, help="time this shader instead of the usual ones")
     arguments = parser.parse_args()
-    corpus = Path(output(TOOLS / "corpus").strip())
     with tempfile.TemporaryDirectory() as scratch:
         given = {path.name: (path, path.parent) for path in map(Path.resolve, arguments.file or [])}
-        shaders = given or inputs(corpus, Path(scratch))
+        shaders = given or inputs(Path(scratch))
         columns = {name: column(arguments, *shader) for name, shader in shaders.items()}
     if not given:
-        plain = sorted((corpus / "plain").iterdir())
+        plain = sorted((corpus() / "plain").iterdir())
         columns["`plain/`"] = against_naga(arguments.shaderd, arguments.naga, plain, arguments.rounds)
     print("| |", " | ".join(columns), "|\n" + "|---" * (len(columns) + 1) + "|")
     for name in best(ours for ours, _ in columns.values()):
