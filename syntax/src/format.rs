@@ -1,8 +1,8 @@
 //! The formatter. It changes only blank space and trailing commas.
 //!
-//! The text is read into one flat list of [`Piece`]s, from every conditional branch, each with what the parser made of
-//! it. All later steps decide only the gaps between pieces. The author's line breaks stand wherever the style allows
-//! one, and more are added until every line fits, so a formatted text is left as it is.
+//! Each section of the text is read into one flat list of [`Piece`]s, from every conditional branch, each with what the
+//! parser made of it. All later steps decide only the gaps between pieces. The author's line breaks stand wherever the
+//! style allows one, and more are added until every line fits, so a formatted text is left as it is.
 
 mod align;
 mod breaks;
@@ -10,6 +10,7 @@ mod imports;
 mod link;
 mod piece;
 mod read;
+mod sections;
 mod table;
 mod variants;
 mod wrap;
@@ -17,9 +18,10 @@ mod write;
 
 use rowan::TextRange;
 
-use crate::Edit;
+use crate::{Edit, Fix, in_parallel};
 use piece::Piece;
 use read::Reading;
+use sections::Whole;
 
 /// Each round breaks every long line once. Indentation uses up any usual width long before this.
 const MAX_ROUNDS: usize = 128;
@@ -64,47 +66,71 @@ pub struct Refusal {
 
 /// The formatted text, unless it does not parse.
 pub fn format(text: &str, options: Options) -> Result<String, Refusal> {
-    lay_out(text, read::read(text).parsed()?, options, |_, _| {})
+    let sections = each_section(text, None, |section, whole| {
+        let own = &text[section];
+        Ok(Edit::replace(section, lay_out(own, read::read(own).parsed()?, whole, options, |_, _| {})?))
+    });
+    Ok(Fix::new("", sections?).apply(text))
 }
 
 /// The smallest edits that format the text, in order.
 pub fn edits(text: &str, options: Options) -> Result<Vec<Edit>, Refusal> {
-    edits_of(text, read::read(text).parsed()?, options)
+    edits_of(text, None, options)
 }
 
 /// Those edits that lie in `range`. A declaration that does not parse is left alone, and stops no other.
 pub fn edits_within(text: &str, range: TextRange, options: Options) -> Result<Vec<Edit>, Refusal> {
-    let mut edits = edits_of(text, read::read(text), options)?;
-    edits.retain(|edit| range.contains_range(edit.range));
-    Ok(edits)
+    edits_of(text, Some(range), options)
 }
 
-fn edits_of(text: &str, reading: Reading, options: Options) -> Result<Vec<Edit>, Refusal> {
-    let mut edits = Vec::new();
-    lay_out(text, reading, options, |gap, new| edits.extend(write::edits(text, gap, new)))?;
-    Ok(edits)
+fn edits_of(text: &str, within: Option<TextRange>, options: Options) -> Result<Vec<Edit>, Refusal> {
+    let sections = each_section(text, within, |section, whole| {
+        let (own, mut edits) = (&text[section], Vec::new());
+        let reading = if within.is_some() { read::read(own) } else { read::read(own).parsed()? };
+        let is_wanted = |range: TextRange| within.is_none_or(|within| within.contains_range(range));
+        lay_out(own, reading, whole, options, |gap, new| {
+            let placed = write::edits(own, gap, new).map(|edit| Edit { range: edit.range + section.start(), ..edit });
+            edits.extend(placed.filter(|edit| is_wanted(edit.range)));
+        })?;
+        Ok(edits)
+    });
+    Ok(sections?.into_iter().flatten().collect())
+}
+
+/// A refusal from `work` has its range in the section.
+fn each_section<T: Send>(
+    text: &str,
+    touching: Option<TextRange>,
+    work: impl Fn(TextRange, &Whole) -> Result<T, Refusal> + Sync,
+) -> Result<Vec<T>, Refusal> {
+    let (mut sections, whole) = sections::cut(text);
+    sections.retain(|&section| touching.is_none_or(|range| range.intersect(section).is_some()));
+    let placed = |&section: &TextRange| {
+        work(section, &whole).map_err(|refusal| Refusal { range: refusal.range + section.start(), ..refusal })
+    };
+    in_parallel(&sections, placed, || placed).into_iter().collect()
 }
 
 /// Calls `changed` with each gap that changes, and its new text.
 fn lay_out(
     text: &str,
-    reading: Reading,
+    Reading { mut pieces, .. }: Reading,
+    whole: &Whole,
     options: Options,
     changed: impl FnMut(TextRange, &str),
 ) -> Result<String, Refusal> {
-    let Reading { mut pieces, has_macros, .. } = reading;
     link::link(text, &mut pieces);
     table::keep_tables(text, &mut pieces);
     breaks::join(text, &mut pieces);
-    breaks::settle(&mut pieces, has_macros);
+    breaks::settle(&mut pieces, whole.has_macros);
     for _ in 0..MAX_ROUNDS {
         if !wrap::wrap(text, &mut pieces, options) {
             break;
         }
-        breaks::settle(&mut pieces, has_macros);
+        breaks::settle(&mut pieces, whole.has_macros);
     }
     align::align(&mut pieces, options);
-    let formatted = write::write(text, &pieces, options, changed)?;
+    let formatted = write::write(text, &pieces, whole, options, changed)?;
     if formatted != text {
         compare(text, &pieces, &formatted)?;
     }

@@ -52,7 +52,7 @@ fn freeze(text: &str, pieces: &mut [Piece]) {
 }
 
 /// Whether a comment turns formatting on or off.
-fn switch(comment: &str) -> Option<bool> {
+pub(super) fn switch(comment: &str) -> Option<bool> {
     match comment.trim_matches(['/', '*']).trim_start().strip_prefix("fmt:")?.split_whitespace().next()? {
         "on" => Some(true),
         "off" => Some(false),

@@ -9,13 +9,10 @@ use super::piece::{Piece, is_line_break, next_code};
 use super::variants::Variants;
 use crate::SyntaxKind::{self, *};
 use crate::lexer::lexemes;
-use crate::markup::directive_kind;
 use crate::{Chunk, DirectiveKind, Node, SyntaxErrorKind, Tree};
 
 pub(super) struct Reading {
     pub pieces: Vec<Piece>,
-    /// Whether some `#define` may take arguments or stand for some, where a trailing comma would be one too many.
-    pub has_macros: bool,
     error: Option<Refusal>,
 }
 
@@ -54,11 +51,7 @@ pub(super) fn read(text: &str) -> Reading {
     pieces.sort_by_key(|piece| piece.range.start());
     pieces.push(Piece::new(TextRange::empty(text.text_len()), Eof, Root));
     absorb_trailing_commas(&mut pieces);
-    let is_macro = |&range: &TextRange| match directive_kind(&text[range]) {
-        DirectiveKind::Define(name, _) => text[range].contains(&format!("{name}(")) || text[range].contains(','),
-        _ => false,
-    };
-    Reading { pieces, has_macros: directives.iter().any(is_macro), error }
+    Reading { pieces, error }
 }
 
 /// The length without blanks at the end, unless that would leave a backslash to join the next line.

@@ -31,7 +31,8 @@ fn argument_rows(pieces: &[Piece], opener: usize) -> Option<Vec<Row>> {
     let (mut starts, closer) = (vec![opener + 1], pieces[opener].closer as usize);
     for (index, piece) in pieces.iter().enumerate().take(closer).skip(opener + 1) {
         let starts_cell = piece.opener as usize == opener && pieces[piece.previous as usize].precedes_cell();
-        if piece.kind == Directive || piece.unmeasured || (piece.breaks > 0 && piece.is_code() && !starts_cell) {
+        let parts_cell = piece.breaks > 0 && !starts_cell && index <= pieces[closer].previous as usize;
+        if piece.kind == Directive || piece.unmeasured || parts_cell {
             return None;
         }
         if piece.breaks > 0 {

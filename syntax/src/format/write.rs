@@ -1,11 +1,13 @@
 //! Writes the pieces with their new gaps.
 
 use std::iter::repeat_n;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rowan::{TextLen, TextRange, TextSize};
 
 use super::imports::{self, Gap};
 use super::piece::{Piece, gap};
+use super::sections::Whole;
 use super::{Indent, Options, Refusal};
 use crate::{Edit, SyntaxKind};
 
@@ -15,12 +17,12 @@ const MAX_BYTES: usize = 64 << 20;
 pub(super) fn write(
     text: &str,
     pieces: &[Piece],
+    whole: &Whole,
     options: Options,
     mut changed: impl FnMut(TextRange, &str),
 ) -> Result<String, Refusal> {
-    let usual_ending = first_ending(text).unwrap_or("\n");
     let break_line = |written: &mut String, old: TextRange, breaks: usize, levels: u32| {
-        written.extend(repeat_n(first_ending(&text[old]).unwrap_or(usual_ending), breaks));
+        written.extend(repeat_n(first_ending(&text[old]).unwrap_or(whole.usual_ending), breaks));
         written.extend(match options.indent {
             Indent::Spaces(_) => repeat_n(' ', options.columns(levels) as usize),
             Indent::Tab => repeat_n('\t', levels as usize),
@@ -57,15 +59,16 @@ pub(super) fn write(
             }
         }
         written += &text[rest];
-        if written.len() > MAX_BYTES {
+        if whole.written.load(Relaxed) + written.len() > MAX_BYTES {
             let message = format!("the formatted text would be larger than {} MiB", MAX_BYTES >> 20);
             return Err(Refusal { range: piece.range, message });
         }
     }
+    whole.written.fetch_add(written.len(), Relaxed);
     Ok(written)
 }
 
-fn first_ending(text: &str) -> Option<&'static str> {
+pub(super) fn first_ending(text: &str) -> Option<&'static str> {
     let rest = &text[memchr::memchr2(b'\n', b'\r', text.as_bytes())?..];
     ["\r\n", "\r", "\n"].into_iter().find(|ending| rest.starts_with(ending))
 }

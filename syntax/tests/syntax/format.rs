@@ -441,6 +441,32 @@ fn a_range_is_formatted_despite_errors_elsewhere() {
 }
 
 #[test]
+fn a_comment_within_an_argument_starts_no_row() {
+    assert_kept("const a = mix(\n    first_value, select\n        /*f*/ (a, b, c),\n    0.5,\n);\n");
+}
+
+#[test]
+fn what_stands_far_away_still_counts() {
+    let far = "fn far() {}\n\n".repeat(1000);
+    for text in [
+        format!("// fmt: off\n{far}const a=1;\n"),
+        format!("{far}const a = F(\n    1\n);\n\n{far}#define F(x) x\n"),
+        format!("#ifdef A\n{far}#else\n{far}#endif\n"),
+        format!("@if(A) {{\n{}    const a = 1;\n}}\n", far.replace("fn", "    fn")),
+        format!("fn f() {{\n#ifdef A\n}}\n#else\n}}\n#endif\n\n{far}const a = 1;\n"),
+        format!("{far}const a = 1;\n").replace('\n', "\r\n"),
+    ] {
+        assert_kept(&text);
+    }
+    assert_eq!(formatted(&"import a::{b}\n\n;\n".repeat(1000), NARROW), "import a::{b};\n".repeat(1000));
+
+    let (text, end) = (format!("{far}const a=1;\n"), TextSize::of(&far));
+    let edits = edits_within(&text, TextRange::at(end, 10.into()), NARROW).unwrap();
+    assert_eq!(Fix::new("", edits).apply(&text), text.replace("a=1", "a = 1"));
+    assert_eq!(format(&format!("{far}}}\n\n{far}"), NARROW).unwrap_err().range, TextRange::at(end, 1.into()));
+}
+
+#[test]
 fn huge_and_deep_code_is_formatted_or_refused() {
     let run = || {
         let list = format(&format!("const a = array({});", "1, ".repeat(50_000)), NARROW).unwrap();

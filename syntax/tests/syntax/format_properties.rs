@@ -97,3 +97,16 @@ fn formatting_is_idempotent_and_keeps_tokens_and_comments() {
         assert_eq!(tokens(&other_branches(&result)), tokens(&other_branches(&text)), "seed {seed}");
     }
 }
+
+/// A long text is cut only at single blank lines, and the style makes one of two.
+#[test]
+fn sections_are_laid_out_as_the_whole_text_is() {
+    for seed in 0..10 {
+        let mut rng = Rng::with_seed(seed);
+        let shaders = std::iter::repeat_with(|| laid_out(&mut rng)).filter(|it| !it.contains("fmt:"));
+        let shaders: Vec<_> =
+            shaders.take(8).map(|it| it[it.find("import").unwrap()..=it.rfind('}').unwrap()].to_owned()).collect();
+        let [cut, whole] = ["\n\n", "\n\n\n"].map(|gap| formatted(&shaders.join(gap), Options::default()));
+        assert_eq!(cut, whole, "seed {seed}");
+    }
+}
