@@ -29,7 +29,6 @@ impl Workspace {
             self.add(format!("{before}{expression}\n); }}"), crate::Options { rules: Default::default(), ..options });
         self.set_links(scratch, within.map(|source| self.links(source).clone()).unwrap_or_default());
         let outcome = self.value_at(scratch, range);
-        self.set_text(scratch, expression.into());
         let relocate = |location: &mut Location| match within {
             Some(source) if location.range.end() <= context.text_len() => location.source = source,
             _ => {
@@ -39,6 +38,7 @@ impl Workspace {
             }
         };
         outcome.map_err(|mut errors| {
+            self.set_text(scratch, expression.into());
             for error in &mut errors {
                 error.fix = None;
                 std::iter::once(&mut error.location)

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -60,9 +61,8 @@ impl Compile {
             true if to == Format::Wgsl => import(&file, &extension, settings)?.into(),
             true => return Err(fail("GLSL and SPIR-V can only be compiled `--to wgsl`")),
             false => {
-                let mut shader = Shader::with_entry(&file, settings, entry.as_deref())?;
-                let mut module = shader.link()?;
-                shader.build(&mut module, Output { version, strip, ..Output::new(to, entry) })?
+                let shader = ManuallyDrop::new(Shader::with_entry(&file, settings, entry.as_deref())?);
+                shader.build(&ManuallyDrop::new(shader.link()?), Output { version, strip, ..Output::new(to, entry) })?
             }
         };
         deliver(&bytes, output.as_deref())

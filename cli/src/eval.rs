@@ -1,6 +1,7 @@
 //! `shaderd eval`.
 
 use std::io;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,7 +46,7 @@ impl Eval {
                 let shader = loader.load(&full, text, config);
                 let found = loader.project.workspace.analyze(shader).diagnostics();
                 loader.supply_names(shader, &found);
-                let mut project = loader.project;
+                let mut project = ManuallyDrop::new(loader.project);
                 let outcome = project.workspace.evaluate(&self.expression, Some(shader));
                 let explain = |diagnostics: Vec<Diagnostic>| {
                     let located = diagnostics.iter().map(|it| it.location.source);

@@ -32,13 +32,14 @@ impl Optimize {
         if Language::of(&self.file).is_some() {
             keep_apart(&self.file, self.output.as_deref())?;
         }
-        let mut shader = Shader::open(&self.file, self.settings.settings())?;
+        let shader = Shader::open(&self.file, self.settings.settings())?;
         let layout = shader.project.config(shader.source).format_options(Options::default().indent);
         let style = if self.minify { Style::Minified } else { Style::Readable(layout) };
-        let mut module = shader.link()?;
+        let module = shader.link()?;
         let (text, options) = (module.analysis().text().to_string(), module.analysis().options().clone());
-        // The optimizer has an analysis of its own, and can use the memory of these two.
-        drop((shader, module));
+        // The optimizer has an analysis of its own, and can use the memory of these.
+        drop(module);
+        drop(shader);
         let optimized = optimize(&text, &options, style).map_err(|reason| {
             tell(&report::failure(reason));
             Status::Errors

@@ -1,5 +1,6 @@
 //! `shaderd reflect`.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -47,8 +48,9 @@ enum Language {
 impl Reflect {
     pub fn run(self) -> Result<(), Status> {
         keep_apart(&self.file, self.output.as_deref())?;
-        let mut shader = Shader::with_entry(&self.file, self.settings.settings(), self.entry.as_deref())?;
-        let module = &mut shader.link()?;
+        let shader =
+            ManuallyDrop::new(Shader::with_entry(&self.file, self.settings.settings(), self.entry.as_deref())?);
+        let module = &ManuallyDrop::new(shader.link()?);
         let entry_points = module.entry_points(self.entry.as_deref()).map_err(fail)?;
         let text = match self.to {
             Language::Json => {

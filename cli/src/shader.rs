@@ -48,13 +48,14 @@ impl Shader {
             .map_err(|problem| fail(format!("`{}` holds {} shaders{problem}", path.display(), sources.len())))?;
         let found = loader.project.workspace.analyze(source).diagnostics();
         loader.supply_names(source, &found);
+        loader.project.workspace.analyze(source);
         Ok(Self { project: loader.project, source, path: path.into(), overrides })
     }
 
     /// Under the flags that the user has set, and no others.
-    pub fn link(&mut self) -> Result<Module, Status> {
-        let module = without_errors(self.project.workspace.analyze(self.source)).and_then(Module::configured);
-        let mut module = module.map_err(|errors| self.refuse(&errors))?;
+    pub fn link(&self) -> Result<Module<'_>, Status> {
+        let module = without_errors(self.project.workspace.unprepared(self.source)).and_then(Module::configured);
+        let module = module.map_err(|errors| self.refuse(&errors))?;
         let declared = module.override_keys();
         match self.overrides.iter().find(|&key| !declared.contains(key)) {
             Some(key) => Err(fail(format!("this shader has no override `{key}`"))),
@@ -62,7 +63,7 @@ impl Shader {
         }
     }
 
-    pub fn build(&self, module: &mut Module, output: Output) -> Result<Vec<u8>, Status> {
+    pub fn build(&self, module: &Module, output: Output) -> Result<Vec<u8>, Status> {
         Build::new(module, output).and_then(|build| build.run(&mut Compiler::default())).map_err(|error| match error {
             BuildError::Usage(message) => fail(message),
             BuildError::Shader(errors) => self.refuse(&errors),

@@ -50,8 +50,8 @@ impl Output {
 }
 
 impl Build {
-    pub fn new(module: &mut Module, output: Output) -> Result<Self, BuildError> {
-        let (linked, analysis) = module.parts();
+    pub fn new(module: &Module, output: Output) -> Result<Self, BuildError> {
+        let (linked, analysis) = (&module.linked, module.analysis());
         let entry_points = chosen(analysis, &output).map_err(BuildError::Usage)?;
         let Some(target) = output.format.target() else {
             let mut edits = digest::given_overrides(analysis);
@@ -67,11 +67,11 @@ impl Build {
         let padding = if target == Target::Glsl { padding::for_glsl(analysis, &entry_points) } else { Edits::new() };
         // The pads are written with the names of builtin types, which the shader may hide.
         let padded = (!padding.is_empty()).then(|| Module::checked(linked.edited(padding), analysis.options()).ok());
-        Self::attempts(padded.flatten().as_mut().unwrap_or(module), target, output)
+        Self::attempts(padded.flatten().as_ref().unwrap_or(module), target, output)
     }
 
-    fn attempts(module: &mut Module, target: Target, output: Output) -> Result<Self, BuildError> {
-        let (linked, analysis) = module.parts();
+    fn attempts(module: &Module, target: Target, output: Output) -> Result<Self, BuildError> {
+        let (linked, analysis) = (&module.linked, module.analysis());
         let entry_points = chosen(analysis, &output).map_err(BuildError::Usage)?;
         let moved = (target == Target::Glsl).then(|| packing::failure(analysis, entry_points.iter().copied()));
         if let Some(failure) = moved.flatten() {

@@ -35,9 +35,8 @@ impl Job {
         if analysis.is_plain() {
             return Some(job(&link(analysis, &Flags::new()).ok()?, analysis));
         }
-        let mut module = Module::likeliest(analysis).ok()?;
-        let (linked, analysis) = module.parts();
-        Some(job(linked, analysis))
+        let module = Module::likeliest(analysis).ok()?;
+        Some(job(&module.linked, module.analysis()))
     }
 
     pub(crate) fn of(task: Task, linked: Linked) -> Self {

@@ -24,16 +24,12 @@ pub enum Host {
 }
 
 /// Each of `compiled` is an output that lists renames, and what its build gave. `path_of` names a source to the user.
-pub fn to_json(
-    module: &mut Module,
-    compiled: &[(Output, Vec<u8>)],
-    path_of: &dyn Fn(Source) -> Option<String>,
-) -> String {
-    let (linked, analysis) = module.parts();
-    format!("{:#}\n", json::describe(&Reflection::new(analysis), json::renames(linked, compiled, path_of)))
+pub fn to_json(module: &Module, compiled: &[(Output, Vec<u8>)], path_of: &dyn Fn(Source) -> Option<String>) -> String {
+    let renames = json::renames(&module.linked, compiled, path_of);
+    format!("{:#}\n", json::describe(&Reflection::new(module.analysis()), renames))
 }
 
-pub fn to_host(module: &mut Module, host: Host) -> String {
+pub fn to_host(module: &Module, host: Host) -> String {
     let reflection = Reflection::new(module.analysis());
     let code = match host {
         Host::Rust => rust::write(&reflection),

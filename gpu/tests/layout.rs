@@ -136,7 +136,7 @@ impl Case {
         let mut workspace = Workspace::default();
         let source = workspace.add(self.shader.clone(), Options::default());
         to_host(
-            &mut Module::configured(workspace.analyze(source)).unwrap_or_else(|it| panic!("{it:?}\n{}", self.shader)),
+            &Module::configured(workspace.analyze(source)).unwrap_or_else(|it| panic!("{it:?}\n{}", self.shader)),
             host,
         )
     }

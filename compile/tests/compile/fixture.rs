@@ -30,7 +30,7 @@ impl Fixture {
         Self { workspace, sources }
     }
 
-    pub fn module(&mut self, flags: &[&str]) -> Result<Module, Vec<Diagnostic>> {
+    pub fn module(&mut self, flags: &[&str]) -> Result<Module<'_>, Vec<Diagnostic>> {
         let flag = |text: &&str| {
             let (name, value) = text.split_once('=').unwrap_or((text, "true"));
             (name.into(), FlagValue::parse(value).unwrap())

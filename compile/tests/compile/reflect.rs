@@ -18,13 +18,13 @@ var<workgroup> tile: array<vec3f, width>;
 @vertex fn place(@location(2) p: vec4f) -> Varying { return Varying(p * f32(scene.count)); }";
 
 fn host(host: Host) -> String {
-    to_host(&mut Fixture::new(&[("main", SHADER)]).module(&[]).unwrap(), host)
+    to_host(&Fixture::new(&[("main", SHADER)]).module(&[]).unwrap(), host)
 }
 
 #[test]
 fn json_has_layouts_and_what_each_entry_point_uses() {
     let all: Value =
-        serde_json::from_str(&to_json(&mut Fixture::new(&[("main", SHADER)]).module(&[]).unwrap(), &[], &|_| None))
+        serde_json::from_str(&to_json(&Fixture::new(&[("main", SHADER)]).module(&[]).unwrap(), &[], &|_| None))
             .unwrap();
     let column = |list: &Value, key: &str| Value::from_iter(list.as_array().unwrap().iter().map(|it| it[key].clone()));
     let (members, entry_points) = (&all["structs"][0]["members"], &all["entry_points"]);
@@ -83,7 +83,7 @@ fn c_ends_in_a_flexible_array() {
 #[test]
 fn c_avoids_the_macros_of_its_headers() {
     let shader = "struct int_least8_t { INT32_MAX: i32, SIZE_MAX: u32, UINT_FAST8_WIDTH: u32, LIGHT_MAX: u32 }";
-    let header = to_host(&mut Fixture::new(&[("main", shader)]).module(&[]).unwrap(), Host::C);
+    let header = to_host(&Fixture::new(&[("main", shader)]).module(&[]).unwrap(), Host::C);
     for name in ["int_least8_t_", "INT32_MAX_", "SIZE_MAX_", "UINT_FAST8_WIDTH_", "LIGHT_MAX"] {
         assert!(header.contains(&format!(" {name};")), "no {name} in:\n{header}");
     }

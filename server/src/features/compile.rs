@@ -131,7 +131,7 @@ impl Server {
             }
             let module = without_errors(cx.analysis).and_then(Module::likeliest);
             let output = Output::new(format, entry.clone());
-            let build = module.map_err(BuildError::Shader).and_then(|mut module| Build::new(&mut module, output));
+            let build = module.map_err(BuildError::Shader).and_then(|module| Build::new(&module, output));
             // No answer makes the server look for the names that are lacking.
             (build.is_ok()
                 || cx.has_sought_contexts
