@@ -296,6 +296,12 @@ pub enum Declaration {
     Nothing,
 }
 
+impl Declaration {
+    pub(crate) fn has_stage(&self) -> bool {
+        matches!(self, Self::Function(it) if it.attributes.list.iter().any(|it| it.kind.stage().is_some()))
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Function {
     pub attributes: Attributes,

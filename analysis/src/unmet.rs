@@ -38,11 +38,10 @@ fn certain_paths(db: &dyn Db, decl: Decl) -> Vec<(Name, bool)> {
 
 /// Whether the linker takes a pasted declaration that nothing names.
 fn is_always_linked(db: &dyn Db, decl: Decl) -> bool {
-    match &lower::head(db, Item::of(db, decl, Configuration::default())).declaration {
-        Declaration::Function(function) => function.attributes.list.iter().any(|it| it.kind.stage().is_some()),
-        Declaration::ConstAssert(_) => true,
-        _ => decl.label(db).kind == ItemKind::Override,
-    }
+    let declaration = &lower::head(db, Item::of(db, decl, Configuration::default())).declaration;
+    declaration.has_stage()
+        || matches!(declaration, Declaration::ConstAssert(_))
+        || decl.label(db).kind == ItemKind::Override
 }
 
 /// Each name once, with a pasted declaration that `source` needs and that uses it.

@@ -1,12 +1,11 @@
 //! Declarations and bindings that no entry point uses.
 
 use rustc_hash::FxHashSet;
-use shaderd_syntax::{DirectiveKind, Edit, Fix, TextRange};
+use shaderd_syntax::{DirectiveKind, Edit, Fix, SyntaxKind, TextRange, tokens};
 
 use super::is_excused;
 use crate::check::{Signature, check_head};
-use crate::hir::Declaration;
-use crate::inputs::{Db, ItemKind};
+use crate::inputs::{Db, ItemKind, Variants};
 use crate::names::{is_open, pasted, scope};
 use crate::order::uses;
 use crate::validate::any_item;
@@ -17,12 +16,11 @@ use crate::{Analysis, Decl, Diagnostic, Location, Name, Rule, Source, Word, lowe
 #[salsa::tracked(returns(copy))]
 fn is_entry_point(db: &dyn Db, decl: Decl) -> bool {
     match (decl.head(db), decl.variants(db)) {
-        (None, Some(variants)) => {
-            variants.text.split('@').any(|after| Stage::ALL.iter().any(|it| after.trim_start().starts_with(it.word())))
+        (None, Some(Variants { text, .. })) => {
+            let mut pairs = tokens(text).zip(tokens(text).skip(1));
+            pairs.any(|((kind, _), (_, word))| kind == SyntaxKind::At && Stage::from_word(&text[word]).is_some())
         }
-        _ => {
-            matches!(&lower::head(db, any_item(db, decl)).declaration, Declaration::Function(it) if it.attributes.list.iter().any(|it| it.kind.stage().is_some()))
-        }
+        _ => lower::head(db, any_item(db, decl)).declaration.has_stage(),
     }
 }
 

@@ -45,3 +45,19 @@ fn part() -> f32 { return GIVEN; } //~ error[unresolved-name]
 #include "part.wgsl"
 const GIVEN = 1.0;
 @compute @workgroup_size(1) fn main() { _ = part(); }
+// ---
+//! lints
+const IDLE = 1; //~ hint[unused-declaration]
+@/* stage */fragment fn main(
+#ifdef A
+  @location(0) _a: f32,
+#endif
+) {}
+// ---
+//! lints
+const FOR_OTHERS = 1;
+fn helper( // for a @fragment shader
+#ifdef A
+  _a: f32,
+#endif
+) {}
