@@ -1,5 +1,6 @@
 //! The texts that the editor has open.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -28,8 +29,8 @@ pub(crate) struct Document {
     pub refusals: Option<FxHashMap<Source, Arc<[Refusal]>>>,
     /// Whether a task that will push its diagnostics is waiting to start.
     pub push_queued: bool,
-    /// Whether its last request was too slow for the main thread.
-    pub slow: bool,
+    /// For each handler that has run, whether it was then too slow for the main thread.
+    pub slow: FxHashMap<TypeId, bool>,
     /// Where its edits are tried out, while that is too slow for the main thread.
     pub mirror: Arc<Mutex<Option<Mirror>>>,
     /// The revision whose diagnostics were last pulled.
@@ -74,9 +75,6 @@ pub(crate) fn route(routes: Routes) -> Routes {
     })
 }
 
-/// The first request about more text than this would outlast its time on the main thread.
-const QUICK_BYTES: usize = 256 << 10;
-
 fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocumentParams) {
     let lsp::TextDocumentItem { uri, version, text, language_id } = params.text_document;
     close(server, state, &uri);
@@ -87,7 +85,6 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
     }
     state.project.look_again();
     let language = path.as_deref().and_then(Language::of).or_else(|| Language::named(&String::from(language_id)));
-    let slow = text.len() > QUICK_BYTES;
     let source = load(state, &uri, language, text);
     let document = Document {
         source,
@@ -96,7 +93,7 @@ fn did_open(server: &Server, state: &mut State, params: lsp::DidOpenTextDocument
         revision: 0,
         refusals: None,
         push_queued: false,
-        slow,
+        slow: FxHashMap::default(),
         mirror: Default::default(),
         pulled: None,
         tokens: Default::default(),

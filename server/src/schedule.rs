@@ -2,8 +2,10 @@
 //!
 //! Handing a request to another thread costs more than most requests do, so each starts on the main thread. If it is
 //! still running after a few milliseconds, a watchdog cancels it and it continues on a worker, where the next edit can
-//! cancel it in turn. Finished queries are remembered, so little is done twice.
+//! cancel it in turn. Finished queries are remembered, so little is done twice. The next such request about that
+//! document starts on a worker, until one is quick again.
 
+use std::any::TypeId;
 use std::panic::resume_unwind;
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, Thread};
@@ -23,6 +25,8 @@ use crate::server::{Server, State};
 
 /// A request may keep the main thread for between one and two of these.
 pub(crate) const TICK: Duration = Duration::from_millis(10);
+/// A first request about more text than this would outlast that.
+const QUICK_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub(crate) struct Scheduler {
@@ -122,16 +126,15 @@ impl Server {
         Ok(Some(answers))
     }
 
-    async fn answer<T: Send + 'static>(
+    async fn answer<T: Send + 'static, H: Fn(&Context) -> Option<T> + Send + Sync + 'static>(
         &self,
         wait: Wait,
         uri: &Uri,
         revision: u64,
         shader: Source,
-        handler: &Arc<impl Fn(&Context) -> Option<T> + Send + Sync + 'static>,
+        handler: &Arc<H>,
     ) -> Result<Option<T>> {
-        let mut slow = self.state().documents.get(uri).is_some_and(|document| document.slow);
-        let mut must_plan = false;
+        let (mut slow, mut spent, mut must_plan) = (self.is_slow(uri, TypeId::of::<H>()), Duration::ZERO, false);
         // A change to another document also cancels a request, which then starts again.
         loop {
             self.wait_for_imports(uri, wait).await;
@@ -149,15 +152,15 @@ impl Server {
                 })
             };
             // The main thread could not be freed from waiting for a query that a worker is computing.
-            let answer = if slow || Arc::strong_count(&self.scheduler.busy) > 1 {
-                let (answer, time) = self.scheduler.on_worker(token, work).await;
-                if let Some(document) = self.state().documents.get_mut(uri) {
-                    document.slow = answer.is_err() || time > TICK;
-                }
-                answer
-            } else {
-                self.scheduler.inline(token, work)
+            let start = Instant::now();
+            let answer = match slow || Arc::strong_count(&self.scheduler.busy) > 1 {
+                true => self.scheduler.on_worker(token, work).await,
+                false => self.scheduler.inline(token, work),
             };
+            spent += start.elapsed();
+            if let Some(document) = self.state().documents.get_mut(uri) {
+                document.slow.insert(TypeId::of::<H>(), answer.is_err() || spent > TICK);
+            }
             must_plan = matches!(answer, Ok(Err(Lack::Plan)));
             match answer {
                 _ if self.revision(uri) != Some(revision) => return Err(Error::content_modified()),
@@ -168,6 +171,12 @@ impl Server {
                 Err(_) => slow = true,
             }
         }
+    }
+
+    fn is_slow(&self, uri: &Uri, handler: TypeId) -> bool {
+        let State { documents, project, .. } = &*self.state();
+        let is_large = |source| project.text(source).len() > QUICK_BYTES;
+        documents.get(uri).is_some_and(|it| it.slow.get(&handler).copied().unwrap_or_else(|| is_large(it.source)))
     }
 
     /// Runs work that holds no snapshot on another thread, and stops waiting for it if the document changes.
@@ -224,13 +233,13 @@ impl Scheduler {
         &self,
         token: CancellationToken,
         work: impl FnOnce() -> Outcome<T> + Send + 'static,
-    ) -> (Outcome<T>, Duration) {
+    ) -> Outcome<T> {
         let (_abandoned, busy) = (OnDrop(move || token.cancel()), self.busy.clone());
-        let timed = move || {
-            let (_busy, start) = (busy, Instant::now());
-            (work(), start.elapsed())
-        };
-        in_pool(timed).await
+        in_pool(move || {
+            let _busy = busy;
+            work()
+        })
+        .await
     }
 }
 
@@ -294,6 +303,6 @@ mod tests {
             let request = scheduler.on_worker(CancellationToken::default(), || Ok(1));
             tokio::time::timeout(Duration::from_secs(60), request).await
         });
-        assert!(matches!(answer, Ok((Ok(1), _))));
+        assert!(matches!(answer, Ok(Ok(1))));
     }
 }

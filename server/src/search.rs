@@ -139,7 +139,7 @@ impl Server {
         };
         let token = snapshot.cancellation_token();
         let work = move || snapshot.run(|analysis| handler(&surroundings.context(analysis)));
-        Some(self.scheduler.on_worker(token, work).await.0)
+        Some(self.scheduler.on_worker(token, work).await)
     }
 }
 
