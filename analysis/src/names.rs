@@ -139,7 +139,7 @@ pub(crate) fn is_open(db: &dyn Db, source: Source) -> bool {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Resolver<'db> {
-    db: &'db dyn Db,
+    pub db: &'db dyn Db,
     source: Source,
     configuration: Configuration,
     surroundings: &'db Surroundings,

@@ -143,6 +143,7 @@ impl<'a> Builder<'a> {
     }
 
     fn statement(&mut self, statement: &Stmt, flow: Node) -> Node {
+        self.function.db.unwind_if_revision_cancelled();
         match &statement.kind {
             StmtKind::Block(block) => return self.block(block, flow),
             StmtKind::If { condition, then, otherwise } => {

@@ -164,7 +164,6 @@ impl Machine<'_> {
         if !is_possible || !arguments.iter().all(is_known) || callee.is_cyclic(db) {
             return None;
         }
-        db.unwind_if_revision_cancelled();
         let body = lower::body_of(db, callee).filter(|_| is_sound(db, callee) && !is_virtual(db, callee))?;
         self.attempt(|this| {
             let mut frame = Frame::new(db, callee, body, this.frame.level + 1);

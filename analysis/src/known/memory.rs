@@ -1,5 +1,7 @@
 //! What is known of the variables that only one invocation can see: those of functions, and `private` ones.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::data::Data;
@@ -7,7 +9,7 @@ use crate::hir::LocalId;
 use crate::types::Contents;
 use crate::{Item, Type};
 
-/// Each branch copies the memory, so it holds only so many variables.
+/// Each branch that writes copies the memory, so it holds only so many variables.
 const MAX_VARIABLES: usize = 128;
 
 /// Whether we make values of a type. The limit on their size bounds the time that a step takes.
@@ -51,12 +53,12 @@ pub(super) struct Memory {
     pub is_live: bool,
     /// Whether the `private` variables that are not listed still have their initial values.
     is_pristine: bool,
-    variables: Vec<(Root, Data)>,
+    variables: Rc<Vec<(Root, Data)>>,
 }
 
 impl Memory {
     pub fn new(is_pristine: bool) -> Self {
-        Self { is_live: true, is_pristine, variables: Vec::new() }
+        Self { is_live: true, is_pristine, variables: Rc::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -79,10 +81,10 @@ impl Memory {
         let is_private = matches!(root, Root::Private(_));
         let is_worth_listing = !data.is_unknown() || (is_private && self.is_pristine);
         match self.variables.iter().rposition(|(it, _)| *it == root) {
-            Some(position) if is_worth_listing => self.variables[position].1 = data,
-            Some(position) => _ = self.variables.remove(position),
+            Some(position) if is_worth_listing => Rc::make_mut(&mut self.variables)[position].1 = data,
+            Some(position) => _ = Rc::make_mut(&mut self.variables).remove(position),
             None if !is_worth_listing => {}
-            None if self.variables.len() < MAX_VARIABLES => self.variables.push((root, data)),
+            None if self.variables.len() < MAX_VARIABLES => Rc::make_mut(&mut self.variables).push((root, data)),
             None => self.is_pristine &= !is_private,
         }
     }
@@ -95,12 +97,18 @@ impl Memory {
 
     pub fn forget_privates(&mut self) {
         self.is_pristine = false;
-        self.variables.retain(|(root, _)| matches!(root, Root::Local(..)));
+        self.drop_where(|root, _| matches!(root, Root::Private(_)));
     }
 
     /// Drops the variables of a call that has returned.
     pub fn leave(&mut self, call: usize) {
-        self.variables.retain(|(root, _)| !matches!(root, Root::Local(it, _) if *it == call));
+        self.drop_where(|root, _| matches!(root, Root::Local(it, _) if it == call));
+    }
+
+    fn drop_where(&mut self, is_dropped: impl Fn(Root, &Data) -> bool) {
+        if self.variables.iter().any(|(root, data)| is_dropped(*root, data)) {
+            Rc::make_mut(&mut self.variables).retain(|(root, data)| !is_dropped(*root, data));
+        }
     }
 
     /// Keeps what holds whichever way control came.
@@ -109,14 +117,15 @@ impl Memory {
             *self = other;
         } else if other.is_live {
             self.is_pristine &= other.is_pristine;
-            for (position, (root, data)) in self.variables.iter_mut().enumerate() {
-                // Both come from one memory, so most variables are still in the same place.
-                let beside = other.variables.get(position).filter(|(it, _)| it == root).map(|(_, theirs)| theirs);
-                *data = beside.or_else(|| other.find(*root)).map_or(Data::Unknown, |theirs| data.join(theirs));
+            if !Rc::ptr_eq(&self.variables, &other.variables) {
+                for (position, (root, data)) in Rc::make_mut(&mut self.variables).iter_mut().enumerate() {
+                    // Both come from one memory, so most variables are still in the same place.
+                    let beside = other.variables.get(position).filter(|(it, _)| it == root).map(|(_, theirs)| theirs);
+                    *data = beside.or_else(|| other.find(*root)).map_or(Data::Unknown, |theirs| data.join(theirs));
+                }
             }
             let is_pristine = self.is_pristine;
-            self.variables
-                .retain(|(root, data)| !data.is_unknown() || (is_pristine && matches!(root, Root::Private(_))));
+            self.drop_where(|root, data| data.is_unknown() && !(is_pristine && matches!(root, Root::Private(_))));
             for &(root, _) in other.variables.iter().filter(|(root, _)| matches!(root, Root::Private(_))) {
                 if self.find(root).is_none() {
                     self.set(root, Data::Unknown);

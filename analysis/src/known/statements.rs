@@ -65,6 +65,7 @@ impl Machine<'_> {
     }
 
     pub fn statement(&mut self, statement: &Stmt) {
+        self.db.unwind_if_revision_cancelled();
         self.spend(1);
         if self.is_exhausted() {
             self.memory = Memory::default();

@@ -69,6 +69,7 @@ impl<'db> Lowerer<'db> {
     }
 
     fn statement(&mut self, statement: Statement<'db>) -> Option<Stmt> {
+        self.resolver.db.unwind_if_revision_cancelled();
         let first = self.next_expr();
         match statement {
             Statement::Block(_) | Statement::Binding(_) | Statement::Error(_) => {}
