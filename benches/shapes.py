@@ -7,16 +7,16 @@ from subprocess import check_output
 from measure import TOOLS
 
 Files = dict[str, str]
+MEDIUM, MEDIUM_LINES = "vello_sparse*render.wgsl", 1157
 
 
 def corpus() -> Path:
     return Path(check_output([TOOLS / "corpus"], text=True).strip())
 
 
-def published(lines: int) -> str:
+def grown(lines: int, *patterns: str) -> str:
     """Renamed copies of published shaders, in one text."""
-    plain = corpus() / "plain"
-    parts = [path for prefix in ("vello", "naga_oil", "egui") for path in sorted(plain.glob(f"{prefix}*"))]
+    parts = [path for pattern in patterns for path in sorted((corpus() / "plain").glob(pattern))]
     return check_output([TOOLS / "grow", str(lines), *parts], text=True)
 
 
@@ -42,7 +42,7 @@ sum = max(sum, step$i.y);"""
 SPARE_BINDING = "@group(0) @binding(0) var spare: sampler;\n" + shader()["main.wgsl"]
 
 GROWING: dict[str, Callable[[int], Files]] = {
-    "published shaders": lambda n: {"main.wgsl": published(n)},
+    "copies of a real shader": lambda n: {"main.wgsl": grown(n * MEDIUM_LINES // 1000, MEDIUM)},
     "declarations": lambda n: shader(above=repeated(n // 3, DECLARATIONS)),
     "statements": lambda n: shader(body=repeated(n // 5, STATEMENTS)),
     "errors": lambda n: shader(

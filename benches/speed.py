@@ -6,10 +6,11 @@ import tempfile
 from pathlib import Path
 
 from measure import MEMORY, SUBCOMMANDS, Figures, best, requests, run
-from shapes import GROWING, corpus, published, written
+from shapes import GROWING, MEDIUM, corpus, grown, written
 
 # glasgow makes too few checks for these to compare.
 AGAINST_WGSL_ANALYZER = ["start to diagnostics", MEMORY]
+PARTS = ["vello*", "naga_oil*", "egui*"]
 BATCH = "check --target none"
 # On more bytes than this the peers take minutes.
 LARGEST_FOR_SERVERS = 1 << 20
@@ -20,9 +21,9 @@ def inputs(scratch: Path) -> dict[str, tuple[Path, Path]]:
     plain = corpus() / "plain"
     texts = {
         "small": max(plain.glob("egui*-egui.wgsl")).read_text(),
-        "medium": max(plain.glob("vello_sparse*render.wgsl")).read_text(),
-        "large": published(10_000),
-        "100,000 lines": published(100_000),
+        "medium": max(plain.glob(MEDIUM)).read_text(),
+        "large": grown(10_000, *PARTS),
+        "100,000 lines": grown(100_000, *PARTS),
         "one function": GROWING["statements"](5000)["main.wgsl"],
     }
     lone = {name: written({"main.wgsl": text}, scratch / name) for name, text in texts.items()}

@@ -10,7 +10,7 @@ const MAX_BATCHES: u32 = 256;
 
 /// Returns what undoes it.
 pub fn rewrite(workspace: &mut Workspace, source: Source, edits: &[Edit]) -> Vec<Edit> {
-    let analysis = workspace.analyze(source);
+    let analysis = workspace.unprepared(source);
     let (text, tree, mut undo) = (analysis.text(), analysis.tree(), Vec::new());
     let (mut removed, mut added) = (TextSize::default(), TextSize::default());
     for edit in edits {
