@@ -72,7 +72,8 @@ pub(crate) fn walker(folder: &Path) -> WalkBuilder {
     let is_built = |entry: &DirEntry| entry.file_name() == "target" && entry.path().join("CACHEDIR.TAG").exists();
     let mut walk = WalkBuilder::new(folder);
     walk.require_git(in_repository).parents(in_repository).git_global(false).ignore(false);
-    walk.filter_entry(move |entry| entry.file_name() != "node_modules" && !is_built(entry)).sort_by_file_name(Ord::cmp);
+    walk.filter_entry(move |entry| entry.file_name() != "node_modules" && !is_built(entry));
+    walk.sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()));
     walk
 }
 
