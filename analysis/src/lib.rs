@@ -10,6 +10,7 @@
 //! `conditions` chooses the configurations, and decides which errors count. [`known`] follows values through
 //! code that runs, and `lints` reads that.
 
+mod borrowing;
 pub mod builtins;
 pub mod check;
 mod conditions;

@@ -41,6 +41,12 @@ pub(crate) fn mentions(db: &dyn Db, decl: Decl) -> impl Iterator<Item = &Name> {
     exact.chain(if item.is_some() { &[][..] } else { mentions_in_text(db, decl) })
 }
 
+/// [`mentions`], for a query that a keystroke should not run again.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn mentioned_paths(db: &dyn Db, decl: Decl) -> Vec<Name> {
+    mentions(db, decl).cloned().collect()
+}
+
 /// Only a variant can be lowered, so these come from the tokens, and may include locals.
 #[salsa::tracked(returns(deref))]
 fn mentions_in_text(db: &dyn Db, decl: Decl) -> Vec<Name> {

@@ -134,7 +134,7 @@ impl Hosting {
                 diagnostic.message = readable(&diagnostic.message);
             }
         }
-        if let Some(grouping) = self.grouping() {
+        if let Some(grouping) = self.grouping().filter(|_| analysis.borrows_names()) {
             diagnostics.splice(..0, note(analysis.text().line_range(0), grouping.message()));
         }
     }

@@ -10,6 +10,7 @@ mod include;
 mod includers;
 mod joins;
 mod lock;
+mod needs;
 mod npm;
 mod oil;
 mod wesl;

@@ -147,6 +147,32 @@ fn a_shader_follows_the_buffer_of_its_host() {
 }
 
 #[test]
+fn a_half_typed_name_leaves_no_trace() {
+    let shader = "const IDLE = 1;\n@compute @workgroup_size(1) fn main() { let gain = 1; _ = gain; }\n";
+    let host = "load(include_str!(\"a.wgsl\")); load(include_str!(\"b.wgsl\"));";
+    let folder = Folder::new(&[("m.rs", host), ("a.wgsl", shader), ("b.wgsl", "const gain = 2;")]);
+    let (mut client, uri) = (Client::pulling(), folder.uri("a.wgsl"));
+    client.open(&uri, shader);
+    let typed = [format!("{shader}const _A = ga;"), shader.into(), format!("{shader}const _A = gain;"), shader.into()];
+    let expected = ["unresolved-name", "unused-declaration", "dialect", "unused-declaration"];
+    for ((version, text), code) in (2..).zip(typed).zip(expected) {
+        client.change(&uri, version, json!([{ "text": text }]));
+        let report = client.request("textDocument/diagnostic", document(&uri));
+        assert_eq!(Vec::from_iter(report["items"].as_array().unwrap().iter().map(|it| &it["code"])), [code], "{text}");
+    }
+}
+
+#[test]
+fn a_module_is_not_joined_with_a_file_that_it_imports_from() {
+    let host = "load(include_str!(\"a.wgsl\")); load(include_str!(\"b.wgsl\"));";
+    let b = "#define_import_path lib::b\nconst GAIN = 2;\nconst level = 3;\n#import lib::c::LOSS\n";
+    let a = "#import lib::b::GAIN\nfn f(level: i32) -> i32 { return level * GAIN * LOSS; }";
+    let c = "#define_import_path lib::c\nconst LOSS = 1;";
+    let folder = Folder::new(&[("m.rs", host), ("a.wgsl", a), ("b.wgsl", b), ("c.wgsl", c)]);
+    assert_eq!(folder.codes(&["a.wgsl"]), ["a.wgsl unresolved-name"]);
+}
+
+#[test]
 fn a_grouping_can_be_recorded() {
     let folder = Folder::new(&[("m.rs", JOINING), ("gain.wgsl", GAIN), ("user.wgsl", USER)]);
     let (mut params, uri) = (pulling(), folder.uri("user.wgsl"));

@@ -4,13 +4,14 @@ use rustc_hash::FxHashSet;
 use shaderd_syntax::{DirectiveKind, Edit, Fix, SyntaxKind, TextRange, tokens};
 
 use super::is_excused;
+use crate::borrowing::borrows;
 use crate::check::{Signature, check_head};
 use crate::inputs::{Db, ItemKind, Variants};
 use crate::names::{is_open, pasted, scope};
-use crate::order::uses;
+use crate::order::{mentioned_paths, uses};
 use crate::validate::any_item;
 use crate::vocabulary::Stage;
-use crate::{Analysis, Decl, Diagnostic, Location, Name, Rule, Source, Word, lower};
+use crate::{Analysis, Decl, Diagnostic, Location, Rule, Source, Word, lower};
 
 /// Whether a function has a stage under some flags.
 #[salsa::tracked(returns(copy))]
@@ -30,12 +31,6 @@ pub(crate) fn entry_points(db: &dyn Db, source: Source) -> Vec<Decl> {
     functions.copied().filter(|&decl| is_entry_point(db, decl)).collect()
 }
 
-/// The paths that any branch of a declaration may use.
-#[salsa::tracked(returns(deref))]
-pub(super) fn mentions(db: &dyn Db, decl: Decl) -> Vec<Name> {
-    crate::order::mentions(db, decl).cloned().collect()
-}
-
 #[derive(PartialEq, Eq)]
 struct Unused {
     decl: Decl,
@@ -49,14 +44,16 @@ struct Unused {
 fn unused(db: &dyn Db, source: Source) -> Vec<Unused> {
     let (decls, entries, links) = (source.decls(db), entry_points(db, source), source.links(db));
     let has_macros = pasted(db, source).iter().any(|part| !part.value.outline(db).macros.is_empty());
-    if entries.is_empty() || links.has_users || !links.contexts.is_empty() || is_open(db, source) || has_macros {
+    if entries.is_empty() || links.has_users || borrows(db, source) || is_open(db, source) || has_macros {
         return Vec::new();
     }
     let is_root = |decl: &Decl| decl.label(db).name.as_ref().is_none_or(|name| is_excused(name));
     let mut pending: Vec<Decl> = decls.iter().copied().filter(is_root).chain(entries.iter().copied()).collect();
     // What is pasted in can use what is declared here.
-    let names =
-        pasted(db, source)[1..].iter().flat_map(|part| part.value.decls(db)).flat_map(|&decl| mentions(db, decl));
+    let names = pasted(db, source)[1..]
+        .iter()
+        .flat_map(|part| part.value.decls(db))
+        .flat_map(|&decl| mentioned_paths(db, decl));
     pending.extend(names.filter_map(|name| scope(db, source).names.get(name)).flatten());
     let mut used: FxHashSet<Decl> = pending.iter().copied().collect();
     while let Some(user) = pending.pop() {

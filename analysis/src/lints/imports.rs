@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 use shaderd_syntax::{Chunk, Directive, DirectiveKind, Edit, Fix, Import, SyntaxKind, TextRange, TextSize};
 
-use super::declarations::mentions;
 use super::is_excused;
+use crate::borrowing::borrows;
 use crate::inputs::Db;
-use crate::names::{is_open, roots};
+use crate::names::{is_open, pasted};
+use crate::order::mentioned_paths;
 use crate::{Analysis, Diagnostic, Link, Location, Name, Rule, Source};
 
 /// By the names that they bind.
@@ -14,11 +15,11 @@ use crate::{Analysis, Diagnostic, Link, Location, Name, Rule, Source};
 fn unused(db: &dyn Db, source: Source) -> Vec<Name> {
     let (outline, links) = (source.outline(db), source.links(db));
     // Text that shares the namespace may use them.
-    if outline.imports.is_empty() || !roots(db, source).is_empty() || is_open(db, source) || !outline.macros.is_empty()
-    {
+    let is_shared = || pasted(db, source).len() > 1 || borrows(db, source) || is_open(db, source);
+    if outline.imports.is_empty() || is_shared() || !outline.macros.is_empty() {
         return Vec::new();
     }
-    let in_code = source.decls(db).iter().flat_map(|&decl| mentions(db, decl)).flat_map(|path| path.split("::"));
+    let in_code = source.decls(db).iter().flat_map(|&decl| mentioned_paths(db, decl)).flat_map(|path| path.split("::"));
     let in_imports = outline.imports.values().flatten().filter(|it| it.value.len() > 1).map(|it| it.value[0].as_str());
     let used: FxHashSet<&str> = in_code.chain(in_imports).collect();
     let unused = outline.imports.iter().filter(|&(name, imports)| {

@@ -1,5 +1,6 @@
 //! What hosts join a shader with. Only a shader whose diagnostics call for it gets this search.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderd_host::{Files, Join, Language, Member, Reader, declared_names};
 use shaderd_syntax::directive_lines;
 
+use super::needs::Needs;
 use super::{Found, Importer, Origin, Plan, Resolver, distance};
 use crate::Grouping;
 use crate::files::is_shader;
@@ -116,25 +118,28 @@ impl Resolver {
 
     /// Where we cannot follow what a host does with its files: those among them that declare what the shader uses.
     fn loaded_together(&self, host: &Path, shader: &Path) -> Option<Join> {
-        let files = Reader::new(self).shader_files(host);
+        let (files, needs) = (Reader::new(self).shader_files(host), self.needs_of(shader));
         let is_it = |file: &PathBuf| self.disk.real_path(file) == shader;
-        let mut members: Vec<_> = files.iter().filter(|file| is_it(file) || self.completes(file, shader)).collect();
+        let mut members: Vec<_> = files.iter().filter(|file| is_it(file) || self.completes(file, &needs)).collect();
         members.dedup();
         let members = members.into_iter().cloned().map(Member::File).collect();
         files.iter().any(is_it).then(|| Join { host: host.to_owned(), members, ..Join::default() })
     }
 
-    /// Whether a file declares a name that the shader uses, and none that it declares.
-    fn completes(&self, file: &Path, shader: &Path) -> bool {
-        let [file, shader] = [file, shader].map(|path| self.disk.text(path).unwrap_or_default());
-        let used: FxHashSet<_> = shader.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
-        let (theirs, own) = (declared_names(&file), FxHashSet::from_iter(declared_names(&shader)));
-        theirs.iter().any(|name| used.contains(name)) && !theirs.iter().any(|name| own.contains(name))
+    /// Whether a file declares a name that the shader may lack, and none that it declares.
+    fn completes(&self, file: &Path, shader: &Needs) -> bool {
+        let text = self.disk.text(file).unwrap_or_default();
+        let theirs = declared_names(&text);
+        theirs.iter().any(|&name| shader.wanted.contains(name)) && !theirs.iter().any(|&name| shader.own.contains(name))
+    }
+
+    fn needs_of(&self, shader: &Path) -> Needs {
+        Needs::of(&self.disk.text(shader).unwrap_or_default())
     }
 
     /// The smallest group that the shader needs, unless the user has said what its preludes are.
     fn grouping(&self, importer: &Importer, plan: &Plan, project: &Path, joins: &[Join]) -> Option<Grouping> {
-        let shader = &importer.path;
+        let (shader, needs) = (&importer.path, LazyCell::new(|| self.needs_of(&importer.path)));
         let is_included =
             |file: &Path| plan.answers.values().any(|it| matches!(it, Found::Pasted(it) if it.path() == file));
         let of_join = |join: &Join| {
@@ -143,7 +148,7 @@ impl Resolver {
                 _ => None,
             });
             let others: Vec<_> = files.filter(|file| file != shader).collect();
-            let is_needed = others.iter().any(|file| !is_included(file) && self.completes(file, shader));
+            let is_needed = others.iter().any(|file| !is_included(file) && self.completes(file, &needs));
             is_needed.then(|| Grouping {
                 host: join.host.clone(),
                 shader: shader.clone(),
