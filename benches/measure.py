@@ -88,7 +88,9 @@ def at(line: int, character: int) -> dict:
     return {"line": line, "character": character}
 
 
-def requests(command: str, path: Path, root: Path, *, is_peer: bool = False, counts_cpu: bool = False) -> Figures:
+def requests(
+    command: str, path: Path, root: Path, *, is_peer: bool = False, counts_cpu: bool = False, user: type[Typist] = Typist
+) -> Figures:
     """The median of each. The edits are made in the middle function whose header is a line of its own."""
     lines = path.read_text().split("\n")
     headers = [number for number, line in enumerate(lines) if HEADER.match(line) and "//" not in line]
@@ -96,7 +98,7 @@ def requests(command: str, path: Path, root: Path, *, is_peer: bool = False, cou
     keys, repeats = (4, 3) if counts_cpu else (len(DECLARATION) - 1, 5)
     start = 0 if counts_cpu else time.perf_counter()
     with Server(command, root, timeout=120) as server:
-        typist = Typist(server, path, counts_cpu)
+        typist = user(server, path, counts_cpu)
         typist.diagnose()
         typist.note("start to diagnostics", start)
         typist.type("keystroke at module level", lines.index("}", line), DECLARATION, keys)
