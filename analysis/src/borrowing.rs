@@ -1,27 +1,42 @@
-//! Whether a source needs the larger texts that it may be a part of.
+//! Whether a source has anything to do with the larger texts that it may be a part of.
 //!
-//! They are looked for at the first unknown name, which is often half typed, and stay linked. One that takes nothing from
-//! them must get the diagnostics that it had before.
+//! They are looked for at the first unknown name, which is often half typed, and stay linked. A source that has no name in
+//! common with them must get the diagnostics that it had before.
 
 use shaderd_syntax::Condition;
 
 use crate::inputs::Db;
-use crate::names::{candidates, pasted};
+use crate::names::{Candidate, candidates, pasted};
 use crate::order::mentioned_paths;
 use crate::{Analysis, Name, Source};
 
+fn paths_in(db: &dyn Db, sources: impl Iterator<Item = Source>) -> impl Iterator<Item = &Name> {
+    sources.flat_map(move |source| source.decls(db)).flat_map(move |&decl| mentioned_paths(db, decl))
+}
+
+fn parts_of(db: &dyn Db, source: Source) -> impl Iterator<Item = Source> {
+    pasted(db, source).iter().map(|part| part.value)
+}
+
 /// Whether it, or what it pastes, uses a name that one of its contexts supplies.
 #[salsa::tracked(returns(copy))]
-pub(crate) fn borrows(db: &dyn Db, source: Source) -> bool {
+fn borrows(db: &dyn Db, source: Source) -> bool {
     let contexts = &source.links(db).contexts;
     let is_borrowed = |path: &Name| {
         let own = candidates(db, source, path);
-        let mut theirs = contexts.iter().flat_map(|&context| candidates(db, context, path));
-        own.iter().all(|it| it.guard != Condition::Always)
-            && theirs.any(|it| own.iter().all(|own| own.target != it.target))
+        let is_new =
+            |theirs: &Candidate| own.iter().all(|it| it.guard != Condition::Always && it.target != theirs.target);
+        contexts.iter().flat_map(|&context| candidates(db, context, path)).any(is_new)
     };
-    let decls = pasted(db, source).iter().flat_map(|part| part.value.decls(db));
-    !contexts.is_empty() && decls.flat_map(|&decl| mentioned_paths(db, decl)).any(is_borrowed)
+    !contexts.is_empty() && paths_in(db, parts_of(db, source)).any(is_borrowed)
+}
+
+/// Whether it takes a name from its contexts, or they may take one from it.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn shares_names(db: &dyn Db, source: Source) -> bool {
+    let around = source.links(db).contexts.iter().flat_map(|&context| parts_of(db, context));
+    let others = around.filter(|&part| !parts_of(db, source).any(|own| own == part));
+    borrows(db, source) || paths_in(db, others).any(|path| !candidates(db, source, path).is_empty())
 }
 
 impl Analysis<'_> {

@@ -48,6 +48,7 @@ impl Shader {
             .map_err(|problem| fail(format!("`{}` holds {} shaders{problem}", path.display(), sources.len())))?;
         let found = loader.project.workspace.analyze(source).diagnostics();
         loader.supply_names(source, &found);
+        // From here on it is only read.
         loader.project.workspace.analyze(source);
         Ok(Self { project: loader.project, source, path: path.into(), overrides })
     }

@@ -173,6 +173,25 @@ fn a_module_is_not_joined_with_a_file_that_it_imports_from() {
 }
 
 #[test]
+fn a_module_gets_from_a_neighbour_what_it_also_has_as_a_local_or_member() {
+    let host = "load(include_str!(\"a.wgsl\")); load(include_str!(\"b.wgsl\"));";
+    let a = "#define_import_path a\nstruct S { gain: i32 }\nfn f() -> i32 { let gain = gain * 2; return gain; }";
+    let folder = Folder::new(&[("m.rs", host), ("a.wgsl", a), ("b.wgsl", "const gain = 2;")]);
+    assert_eq!(folder.codes(&["a.wgsl"]), ["a.wgsl dialect"]);
+}
+
+#[test]
+fn what_a_joined_file_uses_is_not_unused() {
+    let gain = format!("{GAIN}@compute @workgroup_size(SIZE) fn main() {{}}");
+    let host = "import a from './gain.wgsl'; import b from './user.wgsl';
+device.createShaderModule({ code: (a + b).replace('SIZE', '4') });";
+    let folder = Folder::new(&[("m.js", host), ("gain.wgsl", &gain), ("user.wgsl", USER)]);
+    assert_eq!(folder.codes(&["gain.wgsl"]), [""; 0]);
+    folder.write("user.wgsl", "fn shade() {}");
+    assert_eq!(folder.codes(&["gain.wgsl"]), ["gain.wgsl unused-declaration"]);
+}
+
+#[test]
 fn a_grouping_can_be_recorded() {
     let folder = Folder::new(&[("m.rs", JOINING), ("gain.wgsl", GAIN), ("user.wgsl", USER)]);
     let (mut params, uri) = (pulling(), folder.uri("user.wgsl"));

@@ -168,6 +168,7 @@ mod processes {
     use std::time::Duration;
 
     use super::*;
+    use crate::client::range;
     use crate::scene::Scene;
 
     /// The fields of a process that follow its name, unless it has ended.
@@ -181,10 +182,10 @@ mod processes {
         processes.find(|it| status(it).is_some_and(|fields| fields[1] == parent))
     }
 
-    fn eventually<T>(find: impl Fn() -> Option<T>) -> T {
+    fn eventually<T>(mut find: impl FnMut(usize) -> Option<T>) -> T {
         (0..60_000)
-            .find_map(|_| {
-                find().or_else(|| {
+            .find_map(|attempt| {
+                find(attempt).or_else(|| {
                     sleep(Duration::from_millis(1));
                     None
                 })
@@ -205,14 +206,18 @@ mod processes {
             let mut client = Client::over(parent, input, output).initialize(pulling());
             let server = child_of(&client.process.id().to_string()).unwrap();
             client.open(URI, &shader);
-            let naga = eventually(|| {
+            let naga = eventually(|attempt| {
+                // It may have come and gone unseen, and an edit brings another.
+                if attempt > 1000 && attempt.is_power_of_two() {
+                    client.change(URI, attempt, json!([{ "range": range(0, 0, 0), "text": " " }]));
+                }
                 child_of(&server)
                     .filter(|it| fs::read(format!("/proc/{it}/cmdline")).is_ok_and(|it| it.ends_with(b"worker\0")))
             });
             // Now it cannot end by itself.
             Command::new("sh").args(["-c", "kill -STOP $0", &naga]).status().unwrap();
             end(&mut client);
-            eventually(|| (status(&server).is_none() && status(&naga).is_none()).then_some(()));
+            eventually(|_| (status(&server).is_none() && status(&naga).is_none()).then_some(()));
         }
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use shaderd_syntax::{DirectiveKind, Edit, Fix, SyntaxKind, TextRange, tokens};
 
 use super::is_excused;
-use crate::borrowing::borrows;
+use crate::borrowing::shares_names;
 use crate::check::{Signature, check_head};
 use crate::inputs::{Db, ItemKind, Variants};
 use crate::names::{is_open, pasted, scope};
@@ -18,8 +18,10 @@ use crate::{Analysis, Decl, Diagnostic, Location, Rule, Source, Word, lower};
 fn is_entry_point(db: &dyn Db, decl: Decl) -> bool {
     match (decl.head(db), decl.variants(db)) {
         (None, Some(Variants { text, .. })) => {
-            let mut pairs = tokens(text).zip(tokens(text).skip(1));
-            pairs.any(|((kind, _), (_, word))| kind == SyntaxKind::At && Stage::from_word(&text[word]).is_some())
+            let is_stage = |&[(kind, _), (_, word)]: &[(_, TextRange); 2]| {
+                kind == SyntaxKind::At && Stage::from_word(&text[word]).is_some()
+            };
+            Vec::from_iter(tokens(text)).array_windows().any(is_stage)
         }
         _ => lower::head(db, any_item(db, decl)).declaration.has_stage(),
     }
@@ -44,7 +46,7 @@ struct Unused {
 fn unused(db: &dyn Db, source: Source) -> Vec<Unused> {
     let (decls, entries, links) = (source.decls(db), entry_points(db, source), source.links(db));
     let has_macros = pasted(db, source).iter().any(|part| !part.value.outline(db).macros.is_empty());
-    if entries.is_empty() || links.has_users || borrows(db, source) || is_open(db, source) || has_macros {
+    if entries.is_empty() || links.has_users || shares_names(db, source) || is_open(db, source) || has_macros {
         return Vec::new();
     }
     let is_root = |decl: &Decl| decl.label(db).name.as_ref().is_none_or(|name| is_excused(name));

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use shaderd_syntax::{Chunk, Directive, DirectiveKind, Edit, Fix, Import, SyntaxKind, TextRange, TextSize};
 
 use super::is_excused;
-use crate::borrowing::borrows;
+use crate::borrowing::shares_names;
 use crate::inputs::Db;
 use crate::names::{is_open, pasted};
 use crate::order::mentioned_paths;
@@ -15,7 +15,7 @@ use crate::{Analysis, Diagnostic, Link, Location, Name, Rule, Source};
 fn unused(db: &dyn Db, source: Source) -> Vec<Name> {
     let (outline, links) = (source.outline(db), source.links(db));
     // Text that shares the namespace may use them.
-    let is_shared = || pasted(db, source).len() > 1 || borrows(db, source) || is_open(db, source);
+    let is_shared = || pasted(db, source).len() > 1 || shares_names(db, source) || is_open(db, source);
     if outline.imports.is_empty() || is_shared() || !outline.macros.is_empty() {
         return Vec::new();
     }

@@ -44,8 +44,11 @@ impl Resolver {
             found.extend(hosts[loaders..].iter().map(joins_of));
         }
         let mut joins: Vec<_> = around(&member, &found).into_iter().take(MOST_GROUPS).cloned().collect();
+        let needs = LazyCell::new(|| Needs::of(&self.disk.text(path).unwrap_or_default()));
         if joins.is_empty() && importer.string.is_none() {
-            joins.extend(hosts[..loaders].iter().filter_map(|host| self.loaded_together(host, path)).take(MOST_GROUPS));
+            joins.extend(
+                hosts[..loaders].iter().filter_map(|host| self.loaded_together(host, path, &needs)).take(MOST_GROUPS),
+            );
         }
         let is_sure = is_compiled(&found);
         let engine = (!is_sure && loaders > 0).then(|| self.engine(importer.folder(), &hosts[..loaders])).flatten();
@@ -58,7 +61,7 @@ impl Resolver {
             is_scrap: !joins.is_empty() && joins.iter().all(|join| join.scraps.contains(&member)),
             doubt: (has_engine || !is_sure && importer.string.is_some())
                 .then(|| Doubt { declared: self.declared_in(project), engine }),
-            grouping: self.grouping(importer, plan, project, &joins),
+            grouping: self.grouping(importer, plan, project, &joins, |file| self.completes(file, &needs)),
             placeholders: has_engine.then(Vec::new),
             ..Usage::default()
         };
@@ -117,10 +120,10 @@ impl Resolver {
     }
 
     /// Where we cannot follow what a host does with its files: those among them that declare what the shader uses.
-    fn loaded_together(&self, host: &Path, shader: &Path) -> Option<Join> {
-        let (files, needs) = (Reader::new(self).shader_files(host), self.needs_of(shader));
+    fn loaded_together(&self, host: &Path, shader: &Path, needs: &Needs) -> Option<Join> {
+        let files = Reader::new(self).shader_files(host);
         let is_it = |file: &PathBuf| self.disk.real_path(file) == shader;
-        let mut members: Vec<_> = files.iter().filter(|file| is_it(file) || self.completes(file, &needs)).collect();
+        let mut members: Vec<_> = files.iter().filter(|file| is_it(file) || self.completes(file, needs)).collect();
         members.dedup();
         let members = members.into_iter().cloned().map(Member::File).collect();
         files.iter().any(is_it).then(|| Join { host: host.to_owned(), members, ..Join::default() })
@@ -133,13 +136,16 @@ impl Resolver {
         theirs.iter().any(|&name| shader.wanted.contains(name)) && !theirs.iter().any(|&name| shader.own.contains(name))
     }
 
-    fn needs_of(&self, shader: &Path) -> Needs {
-        Needs::of(&self.disk.text(shader).unwrap_or_default())
-    }
-
     /// The smallest group that the shader needs, unless the user has said what its preludes are.
-    fn grouping(&self, importer: &Importer, plan: &Plan, project: &Path, joins: &[Join]) -> Option<Grouping> {
-        let (shader, needs) = (&importer.path, LazyCell::new(|| self.needs_of(&importer.path)));
+    fn grouping(
+        &self,
+        importer: &Importer,
+        plan: &Plan,
+        project: &Path,
+        joins: &[Join],
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> Option<Grouping> {
+        let shader = &importer.path;
         let is_included =
             |file: &Path| plan.answers.values().any(|it| matches!(it, Found::Pasted(it) if it.path() == file));
         let of_join = |join: &Join| {
@@ -148,7 +154,7 @@ impl Resolver {
                 _ => None,
             });
             let others: Vec<_> = files.filter(|file| file != shader).collect();
-            let is_needed = others.iter().any(|file| !is_included(file) && self.completes(file, &needs));
+            let is_needed = others.iter().any(|file| !is_included(file) && is_wanted(file));
             is_needed.then(|| Grouping {
                 host: join.host.clone(),
                 shader: shader.clone(),

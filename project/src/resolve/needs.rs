@@ -1,8 +1,9 @@
 //! The names that a shader may need another file to declare, told from its text alone.
 
 use rustc_hash::FxHashSet;
+use shaderd_analysis::{Name, Options, Request, Workspace};
 use shaderd_host::declared_names;
-use shaderd_syntax::{DirectiveKind, Name, Tree, declarations, declared_module, mentions};
+use shaderd_syntax::declared_module;
 
 pub(super) struct Needs {
     pub wanted: FxHashSet<Name>,
@@ -11,25 +12,23 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    /// A file that misses one gets a false error, so any word counts. But a module has a way to ask for names, and sharing
-    /// its namespace with a neighbour would hide its mistakes. There only a name counts that nothing else explains.
+    /// A file that misses one gets a false error, and may be a template that does not parse, so any word counts. But a
+    /// module has a way to ask for names, and sharing its namespace with a neighbour would hide its mistakes.
     pub fn of(text: &str) -> Self {
-        let (own, imported) = (declared_names(text).into_iter().map(Name::new).collect(), imported_names(text));
-        if imported.is_empty() && declared_module(text).is_none() {
-            let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
-            return Self { wanted: words.map(Name::new).collect(), own };
-        }
-        let explained: FxHashSet<_> = declarations(text).map(Name::new).chain(imported).collect();
-        let unqualified = mentions(text).filter(|path| path.len() == 1).flatten();
-        Self { wanted: unqualified.filter(|name| !explained.contains(name)).collect(), own }
+        let words = || text.split(|it: char| !it.is_alphanumeric() && it != '_').map(Name::new).collect();
+        let wanted = text.contains("import").then(|| free_in_module(text)).flatten().unwrap_or_else(words);
+        Self { wanted, own: declared_names(text).into_iter().map(Name::new).collect() }
     }
 }
 
-fn imported_names(text: &str) -> Vec<Name> {
-    let tree = Tree::parse(text);
-    let directives = tree.chunks().iter().flat_map(|chunk| &chunk.markup).flat_map(|markup| &markup.directives);
-    let imports =
-        directives.flat_map(|it| if let DirectiveKind::Import(imports) = &it.kind { &imports[..] } else { &[] });
-    // One name alone may be meant as an include.
-    imports.filter(|import| import.path.len() > 1).map(|import| import.name().clone()).collect()
+/// Those that its code uses, and that are neither locals nor imported. Nothing if the text is no module.
+fn free_in_module(text: &str) -> Option<FxHashSet<Name>> {
+    let mut workspace = Workspace::default();
+    let source = workspace.add(text.into(), Options::default());
+    let is_import = |request: &Request| matches!(request, Request::Module(path) if path.len() > 1);
+    (declared_module(text).is_some() || workspace.requests(source).iter().any(is_import)).then(|| {
+        let analysis = workspace.analyze(source);
+        let globals = analysis.items().flat_map(|item| analysis.codes(item)).flat_map(|code| &code.globals);
+        globals.map(|global| global.path.clone()).filter(|path| analysis.import_of(path).is_none()).collect()
+    })
 }

@@ -43,9 +43,10 @@ pub(super) fn cut(text: &str) -> (Vec<TextRange>, Whole) {
             RBrace => nesting.close(),
             _ => {}
         }
-        // An import goes on after its `}`.
+        // An import goes on after its `}`, and a section would take a byte order mark for that of the file.
         if let Some(blank) = blank_line.take_if(|_| !kind.is_trivia())
-            && kind != Semicolon
+            && !matches!(kind, Semicolon | Comma)
+            && !text[blank.end().into()..].starts_with('\u{feff}')
             && blank.start() - start >= LEAST_BYTES
         {
             sections.push(TextRange::new(start, blank.start()));

@@ -459,6 +459,8 @@ fn what_stands_far_away_still_counts() {
         assert_kept(&text);
     }
     assert_eq!(formatted(&"import a::{b}\n\n;\n".repeat(1000), NARROW), "import a::{b};\n".repeat(1000));
+    let marked = "fn far() {}\n\n\u{feff}\n\n// c\n";
+    assert_eq!(formatted(&marked.repeat(1000), NARROW), formatted(marked, NARROW).repeat(1000));
 
     let (text, end) = (format!("{far}const a=1;\n"), TextSize::of(&far));
     let edits = edits_within(&text, TextRange::at(end, 10.into()), NARROW).unwrap();
