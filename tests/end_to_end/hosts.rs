@@ -192,6 +192,21 @@ device.createShaderModule({ code: (a + b).replace('SIZE', '4') });";
 }
 
 #[test]
+fn no_fix_removes_what_a_joined_file_uses() {
+    let gain = format!("{GAIN}@compute @workgroup_size(1) fn main() {{}}");
+    for (user, fixes) in [(USER, 0), ("fn shade() {}", 1)] {
+        let folder = Folder::new(&[("m.rs", JOINING), ("gain.wgsl", &gain), ("user.wgsl", user)]);
+        let (mut client, uri) = (Client::pulling(), folder.uri("gain.wgsl"));
+        client.open(&uri, &gain);
+        assert_eq!(client.pull(&uri).len(), 1);
+        let context = json!({ "diagnostics": [], "only": ["quickfix"] });
+        let params = json!({ "textDocument": { "uri": uri }, "range": range(0, 7, 7), "context": context });
+        assert_eq!(client.request("textDocument/codeAction", params).as_array().unwrap().len(), fixes);
+        assert_eq!(client.pull(&uri).len(), fixes);
+    }
+}
+
+#[test]
 fn a_grouping_can_be_recorded() {
     let folder = Folder::new(&[("m.rs", JOINING), ("gain.wgsl", GAIN), ("user.wgsl", USER)]);
     let (mut params, uri) = (pulling(), folder.uri("user.wgsl"));

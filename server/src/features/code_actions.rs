@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::json;
 use shaderd_analysis::{Diagnostic, Location, Rule, Workspace};
-use shaderd_project::{SETTINGS_FILE, SettingsFile, real_path};
+use shaderd_project::{SETTINGS_FILE, SettingsFile, is_spare_name, real_path};
 use shaderd_syntax::Fix;
 use tower_lsp_server::jsonrpc::Result;
 
@@ -48,20 +48,13 @@ impl Server {
         text_document: &lsp::TextDocumentIdentifier,
         range: lsp::Range,
     ) -> Result<Option<Vec<lsp::CodeAction>>> {
-        let open_settings = self.state().open_settings.clone();
-        let candidates = self.request_each(Wait::Briefly, &text_document.uri, Some(range), move |cx| {
-            let range = cx.text_range(range);
-            let touched = diagnostics::all(cx).into_iter().filter(|it| it.location.range.intersect(range).is_some());
-            Some(
-                touched
-                    .filter_map(|it| {
-                        Some((quick_fix(cx, &it).or_else(|| record_grouping(cx, &it, &open_settings))?, it))
-                    })
-                    .take(MOST_FIXES)
-                    .collect::<Vec<_>>(),
-            )
-        });
-        let Some(candidates) = candidates.await? else { return Ok(None) };
+        let uri = &text_document.uri;
+        let Some(mut candidates) = self.candidates(Wait::Briefly, uri, range).await? else { return Ok(None) };
+        // A file that a host joins it with may use the name. That search is too dear for a hint, but not for a removal.
+        if candidates.iter().any(|(_, it)| is_spare_name(it)) {
+            candidates.iter().for_each(|(_, it)| self.state().project.seek_contexts(it.location.source));
+            candidates = self.candidates(Wait::Fully, uri, range).await?.unwrap_or_default();
+        }
         let mut actions = Vec::new();
         for (action, diagnostic) in candidates {
             let (source, has_fix) = (diagnostic.location.source, diagnostic.fix.is_some());
@@ -69,11 +62,28 @@ impl Server {
                 workspace
                     .repairs(&Diagnostic { location: Location { source, ..diagnostic.location }, ..diagnostic.clone() })
             };
-            if !has_fix || self.try_out(&text_document.uri, source, repairs).await? {
+            if !has_fix || self.try_out(uri, source, repairs).await? {
                 actions.push(action);
             }
         }
         Ok(Some(actions))
+    }
+
+    /// The fixes that touch a range, not yet tried.
+    async fn candidates(
+        &self,
+        wait: Wait,
+        uri: &Uri,
+        range: lsp::Range,
+    ) -> Result<Option<Vec<(lsp::CodeAction, Diagnostic)>>> {
+        let open_settings = self.state().open_settings.clone();
+        let find = move |cx: &Context| {
+            let range = cx.text_range(range);
+            let touched = diagnostics::all(cx).into_iter().filter(|it| it.location.range.intersect(range).is_some());
+            let with_action = |it| Some((quick_fix(cx, &it).or_else(|| record_grouping(cx, &it, &open_settings))?, it));
+            Some(touched.filter_map(with_action).take(MOST_FIXES).collect())
+        };
+        self.request_each(wait, uri, Some(range), find).await
     }
 }
 
