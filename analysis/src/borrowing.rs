@@ -3,6 +3,7 @@
 //! They are looked for at the first unknown name, which is often half typed, and stay linked. A source that has no name in
 //! common with them must get the diagnostics that it had before.
 
+use rustc_hash::FxHashSet;
 use shaderd_syntax::Condition;
 
 use crate::inputs::Db;
@@ -10,11 +11,12 @@ use crate::names::{Candidate, candidates, pasted};
 use crate::order::mentioned_paths;
 use crate::{Analysis, Name, Source};
 
-fn paths_in(db: &dyn Db, sources: impl Iterator<Item = Source>) -> impl Iterator<Item = &Name> {
+pub(crate) fn paths_in(db: &dyn Db, sources: impl Iterator<Item = Source>) -> impl Iterator<Item = &Name> {
     sources.flat_map(move |source| source.decls(db)).flat_map(move |&decl| mentioned_paths(db, decl))
 }
 
-fn parts_of(db: &dyn Db, source: Source) -> impl Iterator<Item = Source> {
+/// The source itself comes first.
+pub(crate) fn parts_of(db: &dyn Db, source: Source) -> impl Iterator<Item = Source> {
     pasted(db, source).iter().map(|part| part.value)
 }
 
@@ -35,7 +37,8 @@ fn borrows(db: &dyn Db, source: Source) -> bool {
 #[salsa::tracked(returns(copy))]
 pub(crate) fn shares_names(db: &dyn Db, source: Source) -> bool {
     let around = source.links(db).contexts.iter().flat_map(|&context| parts_of(db, context));
-    let others = around.filter(|&part| !parts_of(db, source).any(|own| own == part));
+    let own: FxHashSet<_> = parts_of(db, source).collect();
+    let others = around.filter(|part| !own.contains(part));
     borrows(db, source) || paths_in(db, others).any(|path| !candidates(db, source, path).is_empty())
 }
 

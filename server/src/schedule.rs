@@ -151,8 +151,8 @@ impl Server {
                     handler(&cx).ok_or_else(|| cx.search_for(&diagnostics::all(&cx)).map_or(Lack::Answer, Lack::Search))
                 })
             };
-            // The main thread could not be freed from waiting for a query that a worker is computing.
             let start = Instant::now();
+            // The main thread could not be freed from waiting for a query that a worker is computing.
             let answer = match slow || Arc::strong_count(&self.scheduler.busy) > 1 {
                 true => self.scheduler.on_worker(token, work).await,
                 false => self.scheduler.inline(token, work),

@@ -4,11 +4,11 @@ use rustc_hash::FxHashSet;
 use shaderd_syntax::{DirectiveKind, Edit, Fix, SyntaxKind, TextRange, tokens};
 
 use super::is_excused;
-use crate::borrowing::shares_names;
+use crate::borrowing::{parts_of, paths_in, shares_names};
 use crate::check::{Signature, check_head};
 use crate::inputs::{Db, ItemKind, Variants};
 use crate::names::{is_open, pasted, scope};
-use crate::order::{mentioned_paths, uses};
+use crate::order::uses;
 use crate::validate::any_item;
 use crate::vocabulary::Stage;
 use crate::{Analysis, Decl, Diagnostic, Location, Rule, Source, Word, lower};
@@ -52,10 +52,7 @@ fn unused(db: &dyn Db, source: Source) -> Vec<Unused> {
     let is_root = |decl: &Decl| decl.label(db).name.as_ref().is_none_or(|name| is_excused(name));
     let mut pending: Vec<Decl> = decls.iter().copied().filter(is_root).chain(entries.iter().copied()).collect();
     // What is pasted in can use what is declared here.
-    let names = pasted(db, source)[1..]
-        .iter()
-        .flat_map(|part| part.value.decls(db))
-        .flat_map(|&decl| mentioned_paths(db, decl));
+    let names = paths_in(db, parts_of(db, source).skip(1));
     pending.extend(names.filter_map(|name| scope(db, source).names.get(name)).flatten());
     let mut used: FxHashSet<Decl> = pending.iter().copied().collect();
     while let Some(user) = pending.pop() {
